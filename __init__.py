@@ -1,0 +1,1 @@
+"""Unbend: for the moment when a straight line does not fit."""

@@ -1,0 +1,1 @@
+"""Results in, layout and figures out. Nothing here computes a statistic."""

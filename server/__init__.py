@@ -1,0 +1,1 @@
+"""The table store, the routes beside the page, and the servers that run it."""
