@@ -1,1 +1,3 @@
-"""The table store, the routes beside the page, and the servers that run it."""
+"""The table store, the routes and guards around the dashboard, and the servers that run it."""
+
+UPLOAD = "/upload"
