@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 def salary(rng: Generator) -> pd.DataFrame:
     """Pay rises by a fixed share each year, and its noise multiplies: a funnel."""
-    years = np.sort(rng.uniform(0.5, 25, 100)).round(1)
-    pay = np.exp(10.5 + 0.075 * years + rng.normal(0, 0.21, 100))
+    years = np.linspace(0.5, 25, 100).round(1)
+    pay = np.exp(10.5 + 0.068 * years + rng.normal(0, 0.22, 100))
     return pd.DataFrame({"years": years, "salary": pay.round(-1).astype(int)})
 
 
@@ -61,7 +61,7 @@ def parabola(rng: Generator) -> pd.DataFrame:
 
 
 SEEDS: dict[Callable[[Generator], pd.DataFrame], int] = {
-    salary: 8,
+    salary: 7,
     sales: 1,
     fuel: 1,
     milk: 1,

@@ -4,7 +4,7 @@ import runpy
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.examples import EXAMPLES, FOLDER, load
@@ -51,6 +51,16 @@ def test_a_log_closes_the_funnel_of_salaries():
     years, salary = load("salary").frame.to_numpy().T
     raw, logged = (stats.pearsonr(years, residuals(years, y) ** 2).pvalue for y in (salary, np.log(salary)))
     assert raw < 0.001 and logged > 0.2
+    first, *_, last = (part.std() for part in np.split(residuals(years, salary), 5))
+    assert last > 2.5 * first
+
+
+def test_the_interval_for_the_power_of_salaries_holds_the_log_and_not_the_line():
+    years, salary = load("salary").frame.to_numpy().T
+    powers = np.linspace(-2, 2, 201)
+    rss = np.array([(residuals(years, special.boxcox(salary / stats.gmean(salary), p)) ** 2).sum() for p in powers])
+    inside = powers[len(years) * np.log(rss / rss.min()) < stats.chi2.ppf(0.95, 1)]
+    assert -0.5 < inside.min() < 0 < inside.max() < 0.5
 
 
 @pytest.mark.parametrize(("key", "needed", "idle"), [("sales", 2, [3, 4]), ("fuel", 4, [3, 5, 6])])
