@@ -13,6 +13,7 @@ from unbend.analysis.errors import UnbendError
 MAX_SECONDS = 120
 MAX_MEMORY = 8 * 2**30
 
+UNREADABLE = "The reader failed on this file, which may be damaged or too large. Save it again as CSV."
 _SMALLER = "Keep only the rows and columns that you need, and save them as CSV or Parquet."
 _turns = threading.Semaphore(2)
 
@@ -31,7 +32,7 @@ def run(module: str, *arguments: str) -> None:
         finally:
             child.kill()
     if child.returncode:
-        raise UnbendError("The reader failed on this file, which may be damaged or too large. Save it again as CSV.")
+        raise UnbendError(UNREADABLE)
 
 
 def _check(memory: int, deadline: float) -> None:

@@ -16,6 +16,8 @@ SMALL_LINES = 5_000
 
 def convert(source: Path, name: str, overrides: dict[str, Any], work: Path) -> None:
     """Write the reading `work/table`. A project also gives `work/view.json`, and perhaps `work/held_out`."""
+    if taken := {"name", "source"} & set(overrides):
+        raise UnbendError(f"`{min(taken)}` is not a setting of the reader. Leave it out.")
     if _is_small_text(source):
         _convert(source, name, overrides, work)
         return

@@ -13,9 +13,10 @@ from werkzeug.exceptions import HTTPException
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.reading import limits
 from unbend.server import UPLOAD
+from unbend.server.capped import UNREADABLE
 from unbend.server.guards import HEALTH, guard
 from unbend.server.owner import owner, recognise_owners
-from unbend.server.store import Store
+from unbend.server.store import BROKE_OFF, Store
 
 MAX_REQUEST_BYTES = 32 * 2**20
 
@@ -46,10 +47,13 @@ def _upload(store: Store) -> Answer:
     except UnbendError as error:
         return _refuse(str(error), 413 if (request.content_length or 0) > limits.MAX_BYTES else 422)
     except HTTPException:
-        return {"error": "The upload broke off before the end of the file. Send it again."}, 400
+        return {"error": BROKE_OFF}, 400
     except OSError as error:
         current_app.logger.exception("An upload could not be stored")
         return _refuse(f"The server could not store the file ({error.strerror}). Tell whoever runs it.", 507)
+    except Exception:
+        current_app.logger.exception("An upload could not be read")
+        return _refuse(UNREADABLE, 500)
     return ({"id": received.id} if received.view is None else asdict(received)), 200
 
 

@@ -19,7 +19,10 @@ def listen(port: int | None = None, host: str = "127.0.0.1") -> socket.socket:
         if not 0 <= candidate <= 65535:
             raise UnbendError(f"There is no port {candidate}. Choose one from 1024 to 65535.")
         try:
-            return socket.create_server((host, candidate), family=family, backlog=1024)
+            listener = socket.create_server((host, candidate), family=family, backlog=1024)
+            # Connections inherit this. gunicorn sets it too late for an early one, whose every answer would wait 40 ms.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
         except OSError as error:
             if error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 raise UnbendError(

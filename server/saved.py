@@ -1,6 +1,7 @@
 """One reading of an upload, as it lies on disk: a folder with the rows as Parquet and the rest as JSON."""
 
 import json
+import threading
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from unbend.analysis.table import Table
 
 VERSION = 1
 ROWS = "table.parquet"
-SMALL_CELLS = 250_000
+SMALL_CELLS = 500_000
 
 
 def write_record(path: Path, **fields: Any) -> None:
@@ -40,13 +41,23 @@ def name(folder: Path) -> str:
 
 def load(folder: Path) -> Table:
     """A reading never changes, so it is cached: a whole class's small tables, but few large ones."""
+    if _cells(folder) <= SMALL_CELLS:
+        return _load_small(folder)
+    # A class opens a shared link all at once, and must not load a copy each.
+    with _one_at_a_time:
+        return _load_large(folder)
+
+
+@lru_cache(maxsize=4096)
+def _cells(folder: Path) -> int:
     record = read_record(folder / "reading.json")
-    return (_load_small if record["rows"] * record["columns"] <= SMALL_CELLS else _load_large)(folder)
+    return record["rows"] * record["columns"]
 
 
 def _load(folder: Path) -> Table:
     return Table.from_json(pd.read_parquet(folder / ROWS), (folder / "table.json").read_text("utf-8"))
 
 
+_one_at_a_time = threading.Lock()
 _load_small = lru_cache(maxsize=128)(_load)
 _load_large = lru_cache(maxsize=4)(_load)

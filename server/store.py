@@ -20,6 +20,7 @@ from unbend.server.upload import Entry, Upload, reading_name, split
 
 DEFAULT_QUOTA = 20 * 2**30
 
+BROKE_OFF = "The upload broke off before the end of the file. Send it again."
 _UNAVAILABLE = (
     "This table is not available: it was deleted, or it is private to the browser that uploaded it. "
     "Ask its owner to share it, upload the file yourself, or choose an example."
@@ -148,7 +149,7 @@ class Store:
                 limits.check_bytes(file.tell())
             # gunicorn ends a broken upload like a whole one, and half a CSV reads without complaint.
             if size is not None and file.tell() != size:
-                raise UnbendError("The upload broke off before the end of the file. Send it again.")
+                raise UnbendError(BROKE_OFF)
 
     def _publish_project(self, work: Path, owner: str) -> Received:
         self.folder.check_room()

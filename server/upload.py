@@ -10,6 +10,7 @@ import secrets
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -62,7 +63,7 @@ class Upload:
         return saved.read_record(self.path / "upload.json")
 
     def belongs_to(self, owner: str) -> bool:
-        return secrets.compare_digest(self.record["owner"], _digest(owner))
+        return secrets.compare_digest(_owner_digest(self.path), _digest(owner))
 
     def id(self, reading: Path) -> str:
         return self.path.name + reading.name
@@ -85,6 +86,12 @@ class Upload:
             shared=(reading / "shared").exists(),
             mine=self.belongs_to(owner),
         )
+
+
+@lru_cache(maxsize=2**16)
+def _owner_digest(upload: Path) -> str:
+    """It never changes, and every request asks. In a busy worker each file operation queues for the GIL again."""
+    return saved.read_record(upload / "upload.json")["owner"]
 
 
 def _digest(text: str) -> str:
