@@ -36,11 +36,20 @@ class Notice:
 
 @dataclass(frozen=True)
 class Guess:
-    """A keyword of `read`, the value that was used, and the values to offer (none: any value may be typed)."""
+    """A keyword of `read`, the value that was used, and the values to offer (none: any value may be typed).
+
+    `labels` name the options, in their order. A guess about one column has that `column`.
+    """
 
     keyword: str
     value: Any
     options: tuple[Any, ...] = ()
+    labels: tuple[str, ...] = ()
+    column: str | None = None
+
+    def overrides(self, value: Any) -> dict[str, Any]:
+        """The keywords of `read` that put `value` in the place of this guess."""
+        return {self.keyword: value if self.column is None else {self.column: value}}
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,5 +77,7 @@ class Table:
         notices = (
             Notice(n["message"], n["column"], tuple(Choice(**c) for c in n["choices"])) for n in saved["notices"]
         )
-        guesses = (Guess(g["keyword"], g["value"], tuple(g["options"])) for g in saved["guesses"])
+        guesses = (
+            Guess(**g | {"options": tuple(g["options"]), "labels": tuple(g["labels"])}) for g in saved["guesses"]
+        )
         return cls(frame, saved["name"], tuple(notices), tuple(guesses))

@@ -1,15 +1,57 @@
-"""One reader for the page, the command line and the API."""
+"""One reader for the page, the command line and the API.
 
-from pathlib import Path
+Text and workbooks become a grid of cells, which is trimmed to the table and then typed column by column.
+Formats that know their types become a DataFrame, which is only brought to the types that a Table promises.
+"""
+
+import os
+from pathlib import Path, PurePath
+from typing import Any
 
 import pandas as pd
 
+from unbend.analysis.errors import UnbendError
+from unbend.analysis.reading import formats, frames, limits
+from unbend.analysis.reading.overrides import TYPES, Overrides
+from unbend.analysis.reading.report import Report, listed
 from unbend.analysis.table import Table
 
+Source = str | os.PathLike[str] | bytes | pd.DataFrame | Table
 
-def read(source: str | Path | pd.DataFrame | Table) -> Table:
+
+def read(source: Source, *, name: str | None = None, **overrides: Any) -> Table:
+    """Read a path, a file's bytes or a DataFrame. A Table is returned as it is.
+
+    Each override takes the place of a guess: `separator`, `decimal`, `header`, `footer`, `encoding`, `multiline`,
+    `missing`, `sheet` and `labels` for the file, and `types`, `decimals`, `dates` and `merge` by column.
+    """
     if isinstance(source, Table):
         return source
+    given, report = Overrides.checked(overrides), Report()
     if isinstance(source, pd.DataFrame):
-        return Table(source.reset_index(drop=True))
-    return Table(pd.read_csv(source, keep_default_na=False, na_values=[""]), Path(source).stem)
+        frame = frames.normalised(source, given, report)
+    elif isinstance(source, bytes | bytearray | memoryview):
+        frame = formats.parse(bytes(source), given, report)
+    elif isinstance(source, str | os.PathLike):
+        frame = formats.parse(_contents(Path(source)), given, report)
+        name = name or PurePath(source).stem
+    else:
+        raise UnbendError(f"A {type(source).__name__} is not a table. Give a file's path, its bytes or a DataFrame.")
+    # Not an error: another sheet or header row renames the columns under settings that were made earlier.
+    if unknown := given.unknown_columns(frame.columns):
+        report.notice(f"The settings for {listed(unknown)} were not used, because the table has no such column.")
+    for column, dtype in zip(frame.columns, frame.dtypes, strict=True):
+        report.guess("types", frames.type_of(dtype), TYPES, column)
+    return Table(frame, name or "table", tuple(report.notices), tuple(report.guesses))
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        with path.expanduser().open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            limits.check_bytes(size)
+            # A pipe has no size, and perhaps no end.
+            return file.read(size or limits.MAX_BYTES + 1)
+    except (OSError, RuntimeError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise UnbendError(f"`{path!s:.200}` cannot be opened: {reason}. Check the path.") from error

@@ -8,6 +8,8 @@ MAX_COLUMNS = 2_000
 # A small compressed or sparse file can stand for a huge table, so these two bound what it grows into.
 MAX_UNPACKED_BYTES = 2**30
 MAX_CELLS = 250_000_000
+# A sheet is held whole, empty cells included, at about 100 bytes a cell.
+MAX_SHEET_CELLS = 50_000_000
 
 
 def check_bytes(size: int) -> None:
@@ -37,3 +39,11 @@ def check_shape(rows: int, columns: int) -> None:
                 f"The table has {count:,} {what}, and the limit is {limit:,}. "
                 "Keep only the columns that you need, or a sample of the rows."
             )
+
+
+def check_sheet(rows: int, columns: int) -> None:
+    if rows * columns > MAX_SHEET_CELLS:
+        raise UnbendError(
+            f"A sheet spans {rows:,} rows and {columns:,} columns, and the limit is {MAX_SHEET_CELLS:,} cells. "
+            "Delete any stray cells far from the table, or save the sheet as CSV."
+        )
