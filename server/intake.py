@@ -32,8 +32,8 @@ def _is_small_text(source: Path) -> bool:
     if source.stat().st_size > SMALL_BYTES:
         return False
     data = source.read_bytes()
-    # Every compressed or binary format has zero bytes in its header.
-    return b"\0" not in data and len(data.splitlines()) <= SMALL_LINES
+    # Every compressed or binary format but gzip is sure to have zero bytes in its header.
+    return b"\0" not in data and not data.startswith(b"\x1f\x8b") and len(data.splitlines()) <= SMALL_LINES
 
 
 def _convert(source: Path, name: str, overrides: dict[str, Any], work: Path) -> None:

@@ -146,7 +146,7 @@ def test_an_upload_of_version_1_opens(store, version_1):
     table = store.table(version_1, "bob")
     assert table.frame.to_dict("list") == {"x": [1, 2, 3], "dose": [1.25, 2.5, 3.75], "site": ["a", "b", "é"]}
     assert table.notices[0].choices == (Choice("Thousands", {"decimal": "."}),)
-    assert table.guesses == (Guess("decimal", ",", (".", ",")),)
+    assert table.guesses == (Guess("decimal", ",", (".", ","), ("point", "comma")),)
     again = store.table(store.reread(version_1, "ann", AS_TEXT), "ann").frame
     assert (again.x.tolist(), again.dose.tolist()) == (["1", "2", "3"], [1.25, 2.5, 3.75])
 
