@@ -78,6 +78,7 @@ class Table:
             Notice(n["message"], n["column"], tuple(Choice(**c) for c in n["choices"])) for n in saved["notices"]
         )
         guesses = (
-            Guess(**g | {"options": tuple(g["options"]), "labels": tuple(g["labels"])}) for g in saved["guesses"]
+            Guess(**g | {"options": tuple(g["options"]), "labels": tuple(g.get("labels", ()))})
+            for g in saved["guesses"]
         )
         return cls(frame, saved["name"], tuple(notices), tuple(guesses))
