@@ -1,5 +1,8 @@
 """The one error that users can mend."""
 
+import difflib
+from collections.abc import Iterable
+
 
 class UnbendError(Exception):
     """Names the cause and a way out.
@@ -12,3 +15,10 @@ class UnbendError(Exception):
         super().__init__(message)
         self.span = span
         self.ways_out = ways_out
+
+
+def near_miss(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` was probably meant to be."""
+    by_fold = {each.casefold(): each for each in known}
+    found = difflib.get_close_matches(word.casefold()[:200], by_fold, 1)
+    return by_fold[found[0]] if found else None

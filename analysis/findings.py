@@ -1,0 +1,103 @@
+"""What a user should know about a fit, beyond its numbers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from unbend.analysis.language.terms import OPERATORS
+from unbend.analysis.language.tree import Call, Name, Node, call
+from unbend.analysis.methods.base import Finding
+from unbend.analysis.words import count, figure, listing, row_list
+
+if TYPE_CHECKING:
+    from unbend.analysis.fit import Fit
+
+
+def findings(fit: "Fit") -> list[Finding]:
+    failed = [Finding(check.code, check.message) for check in fit.checks if check.state == "bad"]
+    return [*fit.solution.findings(), *_rows(fit), *_design(fit), *_response(fit), *failed]
+
+
+def _rows(fit: "Fit") -> Iterator[Finding]:
+    if (selection := fit.selection) and selection.gaps:
+        columns = listing(
+            [f"{name} ({gaps:,})" if len(selection.gaps) > 1 else name for name, gaps in selection.gaps.items()]
+        )
+        lost = selection.incomplete
+        yield Finding(
+            "rows_dropped", f"{count(len(lost), 'row')} not used because of gaps in {columns}: {row_list(lost)}."
+        )
+    if fit.solution.perfect:
+        cause = "There are as many coefficients as rows, so the fit" if fit.solution.df_residual <= 0 else "The fit"
+        yield Finding("perfect_fit", f"{cause} passes through every point. No residuals are left to test it by.")
+
+
+def _design(fit: "Fit") -> Iterator[Finding]:
+    if fit.spec.is_curve:
+        return
+    if aliased := [
+        f"`{name}`" for name, value in zip(fit.solution.names, fit.solution.estimates, strict=True) if np.isnan(value)
+    ]:
+        one = len(aliased) == 1
+        message = (
+            f"{listing(aliased)} {'has' if one else 'have'} no coefficient: constant, or made up of earlier terms."
+        )
+        yield Finding("aliased", message)
+    for node in _idle_powers(fit.spec.right):
+        message = f"In a model, `{node}` is just `{node.args[0]}`: `^` crosses terms. For a power, write `I({node})`."
+        yield Finding("power_ignored", message, (str(fit.spec.swapped(node, call("I", node))),))
+
+
+def _idle_powers(node: Node) -> Iterator[Call]:
+    if isinstance(node, Call) and node.function in OPERATORS:
+        base = node.args[0]
+        if node.function == "^" and not (isinstance(base, Call) and base.function in OPERATORS):
+            yield node
+        for each in node.args:
+            yield from _idle_powers(each)
+
+
+def _response(fit: "Fit") -> Iterator[Finding]:
+    response, name = fit.response, fit.response.name
+    if response.estimates_lambda and fit.peak and None in (fit.peak.conf_low, fit.peak.conf_high):
+        plain = str(replace(fit.spec, response=response.outcome.node))
+        message = f"The data do not pin λ down: its interval reaches the end of −5 to 5. `{name}` may vary too little for a power to matter."
+        yield Finding("lambda_unidentified", message, (plain,))
+    if response.chain and not (inside := response.reachable(fit.solution.fitted)).all():
+        rows = row_list(fit.rows.numbers[~inside])
+        message = f"No value of `{name}` gives the fitted value of {rows}, so there is no back-transform there. Try a power nearer the log."
+        yield Finding("back_transform_undefined", message)
+    low, high = float(fit.y.min()), float(fit.y.max())
+    if low >= 0:
+        least, most = np.min(fit.fitted_original), np.max(fit.fitted_original)
+        below, above = least < -1e-9 * high, high <= 1 and 1 + 1e-9 < most < np.inf
+        if below or above:
+            limit = "never negative" if below else "never above 1"
+            message = f"The fit reaches {figure(least if below else most, 3)}, but `{name}` is {limit}."
+            yield Finding("out_of_range", message, _ways_into_range(fit, low, high))
+
+
+def _ways_into_range(fit: "Fit", low: float, high: float) -> tuple[str, ...]:
+    """Transform y, use a link, or fit a curve."""
+    outcome, predictors = fit.response.outcome.node, fit.predictors
+    if fit.spec.is_curve:
+        return ()
+    whole = bool((fit.y % 1 == 0).all())
+    if high <= 1:
+        transform, family, link, curve = (
+            "logit" if low > 0 and high < 1 else "",
+            "binomial" if whole else "quasibinomial",
+            "logit",
+            "logistic",
+        )
+    else:
+        family = "negbin" if whole else "gamma" if low > 0 else "gaussian"
+        transform, link, curve = "log" if low > 0 else "log1p", "log", "exponential"
+    plain = replace(fit.spec, response=outcome, method=None)
+    ways = [replace(plain, response=call(transform, outcome))] if transform else []
+    ways.append(replace(plain, method=call(family, Name(link))))
+    if len(predictors) == 1 and not fit.rows.is_text(predictors[0]) and family != "binomial":
+        ways.append(replace(plain, right=Name(predictors[0]), method=call("curve", Name(curve))))
+    return tuple(map(str, ways))

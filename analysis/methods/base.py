@@ -1,0 +1,263 @@
+"""What a method is given, and the one kind of answer that every method gives."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy
+
+from unbend.analysis import features
+from unbend.analysis.arrays import Index, Matrix, Vector, dot
+from unbend.analysis.design import Design, factoring
+from unbend.analysis.domains import POSITIVE
+from unbend.analysis.errors import UnbendError
+from unbend.analysis.language.spec import Spec
+from unbend.analysis.response import Response
+from unbend.analysis.rows import Rows
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`ways_out` are model texts; the page offers each as a button."""
+
+    code: str
+    message: str
+    ways_out: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Guide:
+    """The curve that says most about a method's own choice: the fourth panel, where there is no λ.
+
+    `mark` is the point of the present fit, `rules` are named x values, and `cut` is a y value.
+    """
+
+    title: str
+    reading: str
+    x_label: str
+    y_label: str
+    x: Vector
+    y: Vector
+    band: tuple[Vector, Vector] | None = None
+    mark: tuple[float, float] | None = None
+    rules: dict[str, float] = field(default_factory=dict)
+    cut: float | None = None
+    diagonal: bool = False
+    log_x: bool = False
+
+
+class Bands(NamedTuple):
+    """At 95%, on the scale that was fitted. A limit that the method cannot give is NaN."""
+
+    center: Vector
+    conf_low: Vector
+    conf_high: Vector
+    pred_low: Vector
+    pred_high: Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Weighting:
+    """`roots` are the square roots of the weights."""
+
+    feature: features.Feature
+    roots: Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """`z` is the outcome `y` after the response's transformations."""
+
+    spec: Spec
+    rows: Rows
+    response: Response
+    y: Vector
+    tuned: features.Tuned = field(default_factory=dict)
+
+    @cached_property
+    def z(self) -> Vector:
+        return self.response.forward(self.y)
+
+    @cached_property
+    def design(self) -> Design:
+        spec = self.spec
+        return self.rows.memo(self.design_key, lambda: Design.learn(spec.terms, spec.intercept, self.rows, self.tuned))
+
+    @property
+    def design_key(self) -> tuple[Any, ...]:
+        return self.spec.terms, self.spec.intercept, repr([dict(each) for each in self.tuned.values()])
+
+    @cached_property
+    def weighting(self) -> Weighting | None:
+        if self.spec.weights is None:
+            return None
+        feature, weights = features.numbers(self.spec.weights, self.rows)
+        if fault := POSITIVE.fault(weights, self.rows.numbers, self.spec.weights, "a weight"):
+            raise UnbendError(f"{fault} Change the weights, or filter those rows out.", span=self.spec.weights.span)
+        return Weighting(feature, np.sqrt(weights))
+
+    @cached_property
+    def weighted_basis(self) -> tuple[Matrix, Matrix]:
+        """Q and R of the design's basis, after each row was multiplied by the root of its weight."""
+        basis, weighting = self.design.basis, self.weighting
+        if weighting is None:
+            return basis, np.eye(basis.shape[1])
+        key = (self.design_key, self.spec.weights)
+        return self.rows.memo(key, lambda: factoring.qr(basis * weighting.roots[:, None]))
+
+
+class Solution:
+    """A method sets the attributes without defaults, and writes `linear`. The rest is right for normal errors.
+
+    All but `estimates` is on the scale of `problem.z`, which lacks the response's offset.
+    A solution that `takes_many` also works when `z` has a row for each of many λ; a number then becomes a column.
+    """
+
+    names: list[str]
+    estimates: Vector
+    # None where the method supports no standard errors.
+    covariance: Matrix | None
+    fitted: Vector
+    # How many parameters the mean took. It may be a fraction, as for ridge.
+    rank: float
+    # Orthonormal columns that span the (weighted, linearised) design, or None.
+    basis: Matrix | None
+
+    takes_many = False
+    # What each residual is multiplied by to even its spread.
+    root_weights: Vector | None = None
+    # Whether λ can be estimated from the design, and so whether the page offers the slider.
+    has_profile = True
+    # Whether the likelihood is a probability mass, which no density can be compared with.
+    discrete = False
+    # The function that makes the mean linear in the coefficients.
+    link = "identity"
+    residual_name = "Residual"
+    # What the method does not support, and why, in a sentence for the page.
+    absent = ""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    def linear(self, rows: Rows) -> tuple[Vector, Vector]:
+        """The fit at these rows and its standard error, which is NaN if there is none."""
+        raise NotImplementedError
+
+    def center(self, rows: Rows) -> Vector:
+        return self.linear(rows)[0]
+
+    def median(self, center: Vector) -> Vector:
+        return center
+
+    def bands(self, rows: Rows) -> Bands:
+        center, error = self.linear(rows)
+        wide = self.critical * np.hypot(error, self.sigma * self.noise_at(rows))
+        return Bands(
+            center, center - self.critical * error, center + self.critical * error, center - wide, center + wide
+        )
+
+    def noise_at(self, rows: Rows) -> Any:
+        """A new row's spread as a multiple of `sigma`: NaN if its weight is not known."""
+        if (weighting := self.problem.weighting) is None:
+            return 1.0
+        if not all(each.node.name in rows.names for each in weighting.feature.walk() if hasattr(each.node, "name")):
+            return np.full(len(rows), np.nan)
+        weights = weighting.feature(rows)
+        return np.where(weights > 0, weights, np.nan) ** -0.5
+
+    def moved(self, center: Vector, which: Index) -> Vector:
+        """Rows `which` as they would lie around `center` in place of their own fitted values: partial residuals."""
+        return center + self.errors[..., which]
+
+    @property
+    def nobs(self) -> int:
+        return len(self.problem.y)
+
+    @property
+    def df_residual(self) -> float:
+        return self.nobs - self.rank
+
+    @property
+    def df_tests(self) -> float:
+        """Of the coefficients' t distribution: infinite for z tests."""
+        return self.df_residual
+
+    @cached_property
+    def critical(self) -> float:
+        return float(scipy.special.stdtrit(self.df_tests, 0.975))
+
+    @cached_property
+    def errors(self) -> Vector:
+        return self.problem.z - self.fitted
+
+    @cached_property
+    def residuals(self) -> Vector:
+        """Those that the panels and checks read: normal with an even spread, if the model is right."""
+        return self.errors if self.root_weights is None else self.errors * self.root_weights
+
+    @cached_property
+    def deviance(self) -> Any:
+        return _column(dot(self.residuals, self.residuals))
+
+    @cached_property
+    def sigma(self) -> Any:
+        return np.sqrt(self.deviance / self.df_residual) if self.df_residual > 0 else np.nan
+
+    @cached_property
+    def perfect(self) -> bool:
+        """Whether the residuals are only rounding error."""
+        return bool(self.df_residual <= 0 or np.abs(self.errors).max() <= 1e-12 * np.abs(self.problem.z).max())
+
+    @cached_property
+    def leverage(self) -> Vector | None:
+        return None if self.basis is None else np.einsum("ij,ij->i", self.basis, self.basis)
+
+    @cached_property
+    def standardised(self) -> Vector:
+        """NaN for a row that the fit must pass through."""
+        room = 1.0 if self.leverage is None else np.where(self.leverage < 1 - 1e-10, 1 - self.leverage, np.nan)
+        with np.errstate(all="ignore"):
+            return self.residuals / np.sqrt(room) / (np.nan if self.perfect else self.sigma)
+
+    @cached_property
+    def cooks(self) -> Vector | None:
+        if self.leverage is None:
+            return None
+        with np.errstate(all="ignore"):
+            return self.standardised**2 * self.leverage / ((1 - self.leverage) * self.rank)
+
+    @cached_property
+    def log_lik(self) -> Any:
+        """NaN where there is none."""
+        if self.perfect:
+            return np.nan
+        from_weights = 0.0 if self.root_weights is None else np.log(self.root_weights).sum()
+        return from_weights - self.nobs / 2 * (np.log(2 * np.pi * self.deviance / self.nobs) + 1)
+
+    @property
+    def parameters(self) -> float:
+        """For AIC: the variance counts, as in R."""
+        return self.rank + 1
+
+    @cached_property
+    def r_squared(self) -> Any:
+        z, roots = self.problem.z, self.root_weights
+        if self.problem.spec.intercept or self.problem.spec.is_curve:
+            z = z - _column(np.average(z, axis=-1, weights=None if roots is None else roots**2))
+        z = z if roots is None else z * roots
+        return 1 - self.deviance / _column(dot(z, z))
+
+    def statistics(self) -> dict[str, Any]:
+        """The entries of the summary that only this method has, or that it withholds with None."""
+        return {}
+
+    def findings(self) -> list[Finding]:
+        return []
+
+    def guide(self) -> Guide | None:
+        return None
+
+
+def _column(values: Any) -> Any:
+    return values[:, None] if np.ndim(values) else values

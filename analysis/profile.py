@@ -1,0 +1,141 @@
+"""The profile log-likelihood of λ. The design does not change with λ, so each point costs one projection."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy
+from numpy.polynomial import Chebyshev
+
+from unbend.analysis.arrays import Matrix, Vector, blocks, dot
+from unbend.analysis.transformations.families import Family
+
+LIMIT = 5.0
+# Half of the 95% point of χ² with one degree of freedom.
+CUT = 1.920729410347062
+FAMILIAR = (-2, -1, -1 / 2, 0, 1 / 3, 1 / 2, 2)
+_LONG = 30_000
+
+Curve = Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Peak:
+    """An end of the interval is None where the curve never falls to the cut."""
+
+    estimate: float
+    conf_low: float | None
+    conf_high: float | None
+    log_lik: float
+
+    def holds(self, value: float) -> bool:
+        low, high = (
+            (-LIMIT if self.conf_low is None else self.conf_low),
+            (LIMIT if self.conf_high is None else self.conf_high),
+        )
+        return low <= value <= high
+
+    @property
+    def suggested(self) -> float:
+        if self.holds(1):
+            return 1.0
+        inside = [value for value in FAMILIAR if self.holds(value)]
+        return float(min(inside, key=lambda value: abs(value - self.estimate))) if inside else round(self.estimate, 2)
+
+
+def climb(curve: Curve, low: float = -LIMIT, high: float = LIMIT, cut: float = CUT, points: int = 21) -> Peak:
+    """The top of a log-likelihood on [low, high], and where it has fallen by `cut`. `curve` takes arrays too."""
+    grid = np.linspace(low, high, points)
+    values = curve(grid)
+    top = int(np.argmax(values))
+    near = (grid[max(top - 1, 0)], grid[min(top + 1, points - 1)])
+    found = scipy.optimize.minimize_scalar(
+        lambda at: -curve(at), bounds=near, method="bounded", options={"xatol": 1e-8}
+    )
+    best, height = (
+        (float(found.x), -float(found.fun)) if -found.fun > values[top] else (float(grid[top]), float(values[top]))
+    )
+    fallen = grid[values < height - cut]
+
+    def crossing(beyond: Vector) -> float | None:
+        if not len(beyond):
+            return None
+        return float(scipy.optimize.brentq(lambda at: curve(at) - height + cut, best, beyond[0], xtol=1e-9))
+
+    return Peak(best, crossing(fallen[fallen < best][::-1]), crossing(fallen[fallen > best]), height)
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """`basis` has orthonormal columns: those of the design, after each row was multiplied by its `root_weights`."""
+
+    family: Family
+    logs: Vector
+    basis: Matrix
+    root_weights: Vector | None = None
+
+    def __call__(self, lambdas: Any) -> Any:
+        """The log-likelihood of y in its own units."""
+        n, flat = len(self.logs), np.atleast_1d(lambdas)
+        with np.errstate(all="ignore"):
+            squares = self._squares(self.family.at(flat[:, None]))
+            values = (
+                self._constant + (flat - 1) * self._total - n * flat * self.family.anchor - n / 2 * np.log(squares / n)
+            )
+        return np.where(np.isfinite(values), values, -1e300).reshape(np.shape(lambdas))[()]
+
+    def sketch(self, lambdas: Vector) -> Vector:
+        """For drawing. On a long table it interpolates between 13 exact points, closer than a pixel shows."""
+        if len(self.logs) <= _LONG:
+            return self(lambdas)
+        return Chebyshev.interpolate(self, 12, [lambdas.min(), lambdas.max()])(lambdas)
+
+    @cached_property
+    def peak(self) -> Peak:
+        return (len(self.logs) > _LONG and self._peak_from_few_passes()) or climb(self)
+
+    def _peak_from_few_passes(self) -> Peak | None:
+        """A sample of the rows finds the neighbourhood, where nine exact points fix the curve to rounding error."""
+        chosen = np.random.default_rng(0).integers(len(self.logs), size=_LONG // 3)
+        vectors, sizes, _ = np.linalg.svd(self.basis[chosen], full_matrices=False)
+        weights = None if self.root_weights is None else self.root_weights[chosen]
+        rough = climb(Profile(self.family, self.logs[chosen], vectors[:, sizes > 1e-9], weights), cut=12)
+        low, high = (
+            -LIMIT if rough.conf_low is None else rough.conf_low,
+            LIMIT if rough.conf_high is None else rough.conf_high,
+        )
+        curve = Chebyshev.interpolate(self, 8, [low, high])
+        peak = climb(curve, low, high)
+        closed = peak.conf_low is not None and peak.conf_high is not None
+        return peak if closed and np.abs(curve.coef[-2:]).max() * (high - low) < 1e-7 * abs(curve.coef[2]) else None
+
+    @cached_property
+    def _total(self) -> float:
+        return float(self.logs.sum())
+
+    @cached_property
+    def _constant(self) -> float:
+        from_weights = 0.0 if self.root_weights is None else np.log(self.root_weights).sum()
+        return from_weights - len(self.logs) / 2 * (np.log(2 * np.pi) + 1)
+
+    def _squares(self, family: Family) -> Vector:
+        """The residual sum of squares at each λ."""
+
+        def values(part: slice) -> Vector:
+            z = family.from_logs(self.logs[part])
+            return z if self.root_weights is None else z * self.root_weights[part]
+
+        parts = list(blocks(len(self.logs), len(family.lambda_)))
+        total, projected = np.zeros(len(family.lambda_)), np.zeros((len(family.lambda_), self.basis.shape[1]))
+        for part in parts:
+            z = values(part)
+            total += dot(z, z)
+            projected += z @ self.basis[part]
+        squares = total - dot(projected, projected)
+        # The subtraction saves a second pass, but a close fit leaves it too few digits.
+        if len(self.logs) <= _LONG or (squares < 1e-5 * total).any():
+            residuals = ((values(part) if len(parts) > 1 else z) - projected @ self.basis[part].T for part in parts)
+            squares = np.sum([dot(each, each) for each in residuals], axis=0)
+        return np.maximum(squares, 1e-30 * total)
