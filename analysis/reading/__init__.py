@@ -6,7 +6,7 @@ Formats that know their types become a DataFrame, which is only brought to the t
 
 import os
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -16,7 +16,7 @@ from unbend.analysis.reading.overrides import TYPES, Overrides
 from unbend.analysis.reading.report import Report, listed
 from unbend.analysis.table import Table
 
-Source = str | os.PathLike[str] | bytes | pd.DataFrame | Table
+Source: TypeAlias = str | os.PathLike[str] | bytes | pd.DataFrame | Table
 
 
 def read(source: Source, *, name: str | None = None, **overrides: Any) -> Table:

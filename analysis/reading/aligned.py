@@ -47,11 +47,12 @@ def cuts(data: bytes) -> tuple[int, ...]:
 
 
 def _starts(is_ink: np.ndarray) -> tuple[int, ...]:
-    """A gutter one space wide is only a space within cells, unless both the top line and a later one follow it."""
-    used = is_ink.any(axis=0)
-    starts = (np.flatnonzero(used[1:] & ~used[:-1]) + 1).tolist()
+    """A gutter one space wide is only a space within cells, unless there are names on both sides and cells after."""
+    used = np.logical_or.reduce(is_ink)
+    starts = np.flatnonzero(np.diff(used, prepend=False) & used).tolist()
+    spans = [slice(start, end) for start, end in pairwise((*starts, None))]
     return tuple(
-        start
-        for start, end in pairwise((*starts, None))
-        if used[:start].any() and (not used[start - 2] or (is_ink[0, start:end].any() and is_ink[1:, start:end].any()))
+        span.start
+        for before, span in pairwise(spans)
+        if not used[span.start - 2] or (is_ink[0, before].any() and is_ink[0, span].any() and is_ink[1:, span].any())
     )

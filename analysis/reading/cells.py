@@ -39,16 +39,22 @@ DATE = (
     rf"(?:(?:[-/. ]|[.,] )(?P<c>\d{{4}}|\d\d?))?{_TIME}"
 )
 
+# Stata and SAS write 31jan2024.
+RUN_TOGETHER = (rf"^(\d\d?)({_MONTH})(\d\d)", r"\1 \2 \3")
+
 _DIGITS = r"(?:\d+(?:[.,'’ \xa0\u202f]\d{3})*(?:[.,]\d+)?|[.,]\d+|\d+\.)(?:[eE][-+]?\d+)?"
 _NUMBER = re.compile(rf"[-+−(]?(?:{UNIT}\s?)?[-−(]?{_DIGITS}(?:\s?{UNIT})?[-)]?")
-_DATE = re.compile(DATE, re.IGNORECASE)
+_DATE = re.compile(DATE)
 
 
 def is_value(cell: str) -> bool:
     """Whether it looks like a number or a date, in any spelling."""
     if len(cell) > 60:
         return False
-    return bool(_NUMBER.fullmatch(cell) or ((date := _DATE.fullmatch(cell)) and (date["c"] or len(cell) > 6)))
+    if _NUMBER.fullmatch(cell):
+        return True
+    date = _DATE.fullmatch(re.sub(*RUN_TOGETHER, cell.lower()))
+    return bool(date and (date["c"] or len(cell) > 6))
 
 
 def is_word(cell: str) -> bool:

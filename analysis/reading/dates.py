@@ -28,7 +28,8 @@ def parse(column: pa.ChunkedArray, order: str | None = None) -> Dates:
         values = column.cast(pa.timestamp("us")).to_numpy()
         return Dates({"ymd": np.where(values < np.datetime64("1000"), _NO_DATE, values)})
     encoded = column.cast(pa.large_string()).combine_chunks().dictionary_encode(null_encoding="encode")
-    found = pc.extract_regex(pc.utf8_lower(encoded.dictionary), f"^{cells.DATE}$")
+    texts = pc.replace_substring_regex(pc.utf8_lower(encoded.dictionary), *cells.RUN_TOGETHER)
+    found = pc.extract_regex(texts, f"^{cells.DATE}$")
     parts = {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
     time, moved = _time(parts)
     codes = encoded.indices.to_numpy()

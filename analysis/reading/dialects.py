@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -25,9 +25,10 @@ class Dialect:
 
     separator: str
     is_standard: bool = False
+    has_quotes: bool = False
     multiline: bool = False
     stray_quotes: bool = False
-    bare_na_is_gap: bool = False
+    quotes_all_text: bool = False
     cuts: tuple[int, ...] = ()
 
     def rows(self, lines: Iterable[str]) -> Iterator[list[str]]:
@@ -44,42 +45,61 @@ def check_line(line: str) -> None:
 
 
 def find(data: bytes, given: Overrides, report: Report) -> Dialect:
+    """A standard dialect is judged by the top of the file alone. If the rest disagrees, `with_quoting` tells why."""
     top = data[: 2**16] if data.count(b"\n", 0, 2**16) > layout.HEAD_ROWS else data[:MAX_LINE]
-    lines = [line.decode(errors="ignore") for line in top.splitlines()[: layout.HEAD_ROWS]]
+    top_lines = top.splitlines()[: layout.HEAD_ROWS]
+    lines = [line.decode(errors="ignore") for line in top_lines]
     declared = re.match(r'"?sep=([\t;|,:])', lines[0]) if lines else None
     separator = given.separator or (declared[1] if declared else _likeliest_separator(lines))
     report.guess("separator", separator, SEPARATORS)
-    # R quotes every name and every text, and writes a gap as a bare NA.
-    is_from_r = data.startswith(b'"') and any('"' in line for line in lines[1:])
-    if separator == " ":
-        return Dialect(separator, bare_na_is_gap=is_from_r, cuts=aligned.cuts(data))
-    if separator == "none":
-        return Dialect(separator, bare_na_is_gap=is_from_r)
-    if b'"' not in data or _is_well_quoted(data, separator):
-        return Dialect(separator, is_standard=True, bare_na_is_gap=is_from_r)
+    quotes_all_text = any('"' in line for line in lines[1:]) and bool(re.fullmatch('(?:"[^"]*".)*"[^"]*"', lines[0]))
+    dialect = Dialect(separator, has_quotes=b'"' in data, quotes_all_text=quotes_all_text)
+    if separator in (" ", "none"):
+        return replace(dialect, cuts=aligned.cuts(data) if separator == " " else ())
+    if _is_well_quoted(b"\n".join(top_lines), separator):
+        return replace(dialect, is_standard=True)
+    return with_quoting(dialect, data, given, report)
+
+
+def with_quoting(dialect: Dialect, data: bytes, given: Overrides, report: Report) -> Dialect:
+    """The dialect as the whole file shows it."""
+    separator = dialect.separator
     if _is_well_quoted(data, separator, padded=True):
-        return Dialect(separator, bare_na_is_gap=is_from_r)
+        return replace(dialect, is_standard=False)
     multiline = given.multiline is not False and _is_well_quoted(data, separator, padded=True, multiline=True)
     report.guess("multiline", multiline, {True: "a quoted cell may span lines", False: "each line is a row"})
     if not multiline:
         report.notice("Some quotes do not pair up around a cell. They were kept as text, and each line is one row.")
-        return Dialect(separator, stray_quotes=True)
+        return replace(dialect, is_standard=False, stray_quotes=True)
     if given.multiline is None:
         report.notice(
             "Some cells in quotes run over several lines, and each was read as one cell.",
             Choice("Read each line as a row", {"multiline": False}),
         )
-    return Dialect(separator, _is_well_quoted(data, separator, multiline=True), True, bare_na_is_gap=is_from_r)
+    return replace(dialect, is_standard=_is_well_quoted(data, separator, multiline=True), multiline=True)
+
+
+def has_bare_na(data: bytes, dialect: Dialect) -> bool:
+    """R quotes every name and every text, so an NA without quotes is its mark for a gap."""
+    end = rf"[\x{ord(dialect.separator[0]):02x}\r\n]"
+    return dialect.quotes_all_text and _matches(data, rf"{end}NA(?:{end}|\z)")
 
 
 def _is_well_quoted(data: bytes, separator: str, *, padded: bool = False, multiline: bool = False) -> bool:
-    """Parsers let an unclosed quote swallow the rows after it in silence, so the whole file is checked first."""
+    """Parsers let an unclosed quote swallow the rows after it in silence."""
+    if b'"' not in data:
+        return True
     end = rf"\x{ord(separator):02x}\r\n"
     inside = '[^"]' if multiline else r'[^"\r\n]'
     cell = rf'(?:{" *" * padded}"(?:{inside}|"")*" *| *(?:[^" {end}][^{end}]*)?)'
+    return _matches(data, rf"\A(?:{cell}[{end}])*{cell}\z")
+
+
+def _matches(data: bytes, pattern: str) -> bool:
+    """By RE2, which takes one pass and no copy."""
     ends = pa.py_buffer(np.array([0, len(data)], np.int64))
     whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, pa.py_buffer(data)])
-    return pc.match_substring_regex(whole, rf"\A(?:{cell}[{end}])*{cell}\z")[0].as_py()
+    return pc.match_substring_regex(whole, pattern)[0].as_py()
 
 
 def _split_line(line: str, separator: str) -> list[str]:
@@ -99,18 +119,23 @@ def _split_line(line: str, separator: str) -> list[str]:
 def _likeliest_separator(lines: list[str]) -> str:
     lines = [line for line in lines if line.strip()]
     lines = lines[:10] + lines[10:][-30:]
-    # One column of values such as 10,5 or 3 May 2024, under its name.
-    is_one_name = lines and not re.search(r"[\t;|,]|\S {2,}\S", _without_quoted(lines[0]))
-    if is_one_name and all(not cells.is_word(line.strip()) for line in lines[1:]):
-        words = {len(line.split()) for line in lines}
-        is_ambiguous = cells.is_value(lines[0].strip()) or words == {1} or len(words) > 1
-        if is_ambiguous:
-            return "none" if any(re.search("[, ]", line) for line in lines) else ","
+    if _is_one_column(lines):
+        return "none" if any(re.search("[, ]", line) for line in lines) else ","
     scores = {separator: _score(lines, separator) for separator in "\t;|, "}
     best = max(scores, key=lambda separator: scores[separator])
     if scores[best] > 0:
         return best
     return "none" if any("," in _without_quoted(line) for line in lines) else ","
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """Values such as 10,5 or 3 May 2024 under one name, which a comma or a space would seem to split."""
+    if not lines or re.search(r"[\t;|,]|\S {2,}\S", _without_quoted(lines[0])):
+        return False
+    is_split_alike = len({len(line.split()) for line in lines}) == 1 and " " in lines[0].strip()
+    if is_split_alike and not cells.is_value(lines[0].strip()):
+        return False
+    return sum(cells.is_word(line.strip()) for line in lines[1:]) <= len(lines) // 10
 
 
 def _without_quoted(line: str) -> str:

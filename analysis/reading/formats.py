@@ -40,7 +40,7 @@ def parse(data: bytes, given: Overrides, report: Report) -> pd.DataFrame:
         with _refusing_damage("workbook"):
             grid = workbook.grid(data, given, report)
         return columns.frame(grid, given, report)
-    if re.match(rb"PAR1[\x00-\x1f]", data) and b"\0" in data[-8:]:
+    if re.match(rb"PAR1\x15", data):
         with _refusing_damage("Parquet file"):
             return frames.normalised(typed.parquet(data), given, report)
     if package := _matching(_PACKAGES, data):

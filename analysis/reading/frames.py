@@ -92,7 +92,7 @@ def _from_objects(name: str, column: pd.Series, report: Report) -> pd.Series:
             values = column.mask(column.isna(), np.nan).to_numpy(np.float64)
             return pd.Series(numbers.narrowed(suspects.finite(name, values, report)))
         if kind in ("date", "datetime", "datetime64"):
-            return _plain(name, pd.to_datetime(column), report)
+            return _plain(name, pd.to_datetime(column).dt.as_unit("us"), report)
         if kind == "timedelta":
             return _plain(name, pd.to_timedelta(column), report)
         if kind == "string":

@@ -20,29 +20,46 @@ _MAX_FOOTER = 20
 
 @dataclass(frozen=True)
 class Grid:
-    """A column holds text, or numbers where there is nothing to guess.
+    """A column holds text, or numbers or dates where there was nothing to guess.
 
-    `marks` are those that the format shows to be gaps, and `decimal` is the mark that it suggests.
-    A sheet stores its numbers with no decimal mark, so they say nothing about those that were typed as text.
+    The parser has shown that `marks` stand for gaps, that `levels` do not where they are left, and that the
+    `proven` decimal marks are in use. `decimal` is the one that the format suggests.
     """
 
     names: list[str]
     columns: list[pa.ChunkedArray]
     marks: set[str] = field(default_factory=set)
+    levels: set[str] = field(default_factory=set)
+    proven: set[str] = field(default_factory=set)
     decimal: str | None = None
-    is_sheet: bool = False
 
 
 def is_text(column: pa.ChunkedArray) -> bool:
-    return pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
+    return not pa.types.is_primitive(column.type)
+
+
+def spellings(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Every text that the column holds: each once if it is dictionary-encoded, which makes a search of it free."""
+    return (
+        pa.chunked_array([column.chunk(0).dictionary])
+        if pa.types.is_dictionary(column.type) and len(column)
+        else decoded(column)
+    )
+
+
+def decoded(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return column.cast(pa.large_string()) if pa.types.is_dictionary(column.type) else column
 
 
 def stripped(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Without spaces around the cells, and with empty cells as gaps."""
-    if not is_text(column):
+    if not is_text(column) or not len(column):
         return column
-    column = pc.utf8_trim(column, cells.PADDING)
-    return blanked(column, pc.equal(pc.binary_length(column), 0))
+    texts = pc.utf8_trim(spellings(column), cells.PADDING)
+    is_empty = pc.equal(pc.binary_length(texts), 0)
+    if not pa.types.is_dictionary(column.type):
+        return blanked(texts, is_empty)
+    return column if texts.equals(spellings(column)) and not pc.any(is_empty).as_py() else stripped(decoded(column))
 
 
 def blanked(column: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -16,7 +16,7 @@ Row = list[str]
 
 _DECORATION = re.compile(r'[-=+:]*[-=]{3}[-=+:]*|```\w*|"?sep=.?"?')
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|[^\d<>]*[/°%$€£²³][^<>]*|in \w+|units?|[kcmµμnMG]?(?:m[23]?|g|s|[lL]|Pa|Hz|Wh?|V|J|N|mol)"
+    r"[(\[].*[)\]]|[^\d<>]*[/°%$€£²³][^<>]*|in \w+|[Uu]nits?:?|[kcmµμnMG]?(?:m[23]?|g|s|[lL]|Pa|Hz|Wh?|V|J|N|mol)"
     r"|min|sec|hrs?|h|yrs?|years|days|lbs?|ft|in|mi|mph|mpg|hp|rpm|psi|bar|ppm|USD|EUR|GBP"
 )
 
@@ -26,7 +26,7 @@ def find(head: list[Row], given: Overrides, report: Report) -> tuple[Row, int]:
     rows = {index: row for index, row in enumerate(head) if any(row) and not is_decoration(row)}
     if not rows:
         raise UnbendError("The file is empty. Check that the export finished, and save it again.")
-    lower = list(rows.values())[len(rows) // 2 :][-30:]
+    lower = _surely_data(list(rows.values()))
     numeric = [at for at, column in enumerate(zip_longest(*lower, fillvalue="")) if _holds_values(column)]
     if given.header is None:
         header, start = _guess(rows, numeric, median(map(_filled, lower)))
@@ -36,7 +36,7 @@ def find(head: list[Row], given: Overrides, report: Report) -> tuple[Row, int]:
         header = given.header - 1 if given.header else None
         start = given.header or min(rows)
     below = [index for index in rows if index >= start]
-    units = []
+    units: Row = []
     while header is not None and len(below) > 1 and _is_units(rows[below[0]], numeric):
         units += filter(None, rows[below.pop(0)])
     start = below[0] if below else len(head)
@@ -55,6 +55,13 @@ def is_decoration(row: Row) -> bool:
     return all(_DECORATION.fullmatch(cell) for cell in row if cell)
 
 
+def _surely_data(rows: list[Row]) -> list[Row]:
+    """The last rows, without shorter ones that a long preamble may have put among them."""
+    lower = rows[len(rows) // 2 :][-30:]
+    longest = sorted(map(len, lower))[-min(3, len(lower))]
+    return [row for row in lower if len(row) >= longest]
+
+
 def _guess(rows: dict[int, Row], numeric: list[int], usual: float) -> tuple[int | None, int]:
     """The indices of the header, if any, and of the row after it. `usual` is how many cells a data row fills."""
     wide = [index for index, row in rows.items() if _filled(row) > usual / 2 or not row[0]] or list(rows)
@@ -65,9 +72,9 @@ def _guess(rows: dict[int, Row], numeric: list[int], usual: float) -> tuple[int 
         is_set_apart = index - 1 not in rows and position < len(wide) - position - 1
         if not _is_names(row, numeric):
             data_rows += _filled(row) >= usual and not any(map(cells.is_word, _at(row, numeric)))
-        elif (header is None and (not data_rows or is_set_apart)) or (
-            header is not None and _replaces(row, rows[header], numeric, is_set_apart, data_rows)
-        ):
+        elif header is None:
+            header, data_rows = (index, 0) if is_set_apart or not data_rows else (None, data_rows)
+        elif _replaces(row, rows[header], numeric, is_set_apart, data_rows):
             header, data_rows = index, 0
         if data_rows > 20:
             break
@@ -87,7 +94,7 @@ def _replaces(row: Row, earlier: Row, numeric: list[int], is_set_apart: bool, da
         return False
     is_fuller = len(names) > len(set(filter(None, earlier))) + (not earlier[0])
     if not numeric:
-        return len(names) > _filled(earlier) + 1 and _filled(earlier) <= 2
+        return len(names) > _filled(earlier) + (not is_set_apart) and _filled(earlier) <= 2
     if is_set_apart and len(names) >= _filled(earlier) and all(map(cells.is_word, names)):
         return len(numeric) > 1 or data_rows < 3
     return not data_rows and (is_fuller or (len(numeric) > 1 and _filled(earlier) == len(names) == 2))
@@ -111,11 +118,11 @@ def _is_units(row: Row, numeric: list[int]) -> bool:
     """Or descriptions, such as the questions in a survey's export."""
     words = [cell for cell in _at(row, numeric) if cell and cell not in cells.MARKS]
     if not words or any(map(cells.is_value, words)):
-        return False
-    if len(numeric) == 1 and _filled(row) > 1:
-        return all(_UNIT.fullmatch(cell) for cell in row if cell)
-    is_described = len(words) > 2 and median(map(len, words)) > 25
-    return is_described or sum(bool(_UNIT.fullmatch(word)) for word in words) >= len(words) / 2
+        return set(row) <= {"", "-", "–"}
+    if len(words) > 2 and median(map(len, words)) > 25:
+        return True
+    over_text = [cell for at, cell in enumerate(row) if at not in numeric and cells.is_word(cell)]
+    return all(map(_UNIT.fullmatch, over_text)) and sum(bool(_UNIT.fullmatch(word)) for word in words) > len(words) / 2
 
 
 def _describe(
@@ -127,7 +134,7 @@ def _describe(
     if title := [text for index, text in texts.items() if index < (start if header is None else header)]:
         report.notice(f"Left out {counted(len(title), 'row')} above the table: {listed(title, 3)}.")
     if units:
-        report.notice(f"Left out the units or descriptions below the header: {listed(units)}.")
+        report.notice(f"Left out the units or descriptions below the header: {listed(dict.fromkeys(units))}.")
     if given.header is None and header is None:
         report.notice(
             "The first row looks like data, so the columns were given names.",

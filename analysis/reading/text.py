@@ -2,46 +2,58 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import pyarrow as pa
-import pyarrow.csv as arrow_csv
 
 from unbend.analysis.errors import UnbendError
-from unbend.analysis.reading import cells, dialects, layout, limits
+from unbend.analysis.reading import cells, dialects, layout, limits, regular
 from unbend.analysis.reading.dialects import Dialect
 from unbend.analysis.reading.grid import Grid
 from unbend.analysis.reading.overrides import ENCODINGS, Overrides
 from unbend.analysis.reading.report import Report, numbered
+from unbend.analysis.table import Choice
 
 _BATCH_CELLS = 200_000
-_LARGE_BYTES = 64 * 2**20
 
 
 def grid(data: bytes, given: Overrides, report: Report) -> Grid:
     data = _as_utf8(data, given, report)
-    if len(data) > _LARGE_BYTES:
-        limits.check_shape(max(data.count(b"\n"), data.count(b"\r", 0, 2**16) and data.count(b"\r")) - 1, 1)
+    _check_lines(data)
     try:
-        dialect = dialects.find(data, given, report)
-        lines = _Lines(data)
-        rows = dialect.rows(lines)
-        head, ends = [], [0]
-        for row in islice(rows, layout.HEAD_ROWS + (given.header or 0)):
-            limits.check_shape(0, len(row) if any(row[limits.MAX_COLUMNS :]) else 0)
-            head.append([cell.strip(cells.PADDING) for cell in row[: limits.MAX_COLUMNS]])
-            ends.append(lines.position)
-        names, start = layout.find(head, given, report)
-        body = memoryview(data)[ends[start] :]
-        columns = _regular(body, head[start:], dialect, given) or _irregular(
-            dialect.rows(_Lines(data, ends[start])), len(names), start, report
-        )
+        return _split(data, dialects.find(data, given, report), given, report)
     except csv.Error as error:
         raise UnbendError("A cell holds over 130,000 characters. Check the separator and the quotes.") from error
-    marks = {"NA"} if dialect.bare_na_is_gap and b'"NA"' not in data else set()
-    return Grid(names, columns, marks, {",": ".", ";": ","}.get(dialect.separator))
+
+
+def _split(data: bytes, dialect: Dialect, given: Overrides, report: Report) -> Grid:
+    lines, head, ends = _Lines(data), [], [0]
+    for row in islice(dialect.rows(lines), layout.HEAD_ROWS + (given.header or 0)):
+        limits.check_shape(0, len(row) if any(row[limits.MAX_COLUMNS + 1 :]) else 0)
+        head.append([cell.strip(cells.PADDING) for cell in row[: limits.MAX_COLUMNS + 2]])
+        ends.append(lines.position)
+    names, start = layout.find(head, given, report)
+    body = memoryview(data)[ends[start] :]
+    found = regular.grid(body, names, head[start:], dialect, given)
+    if not found and dialect.is_standard and not dialect.multiline:
+        dialect = dialects.with_quoting(dialect, data, given, report)
+        found = regular.grid(body, names, head[start:], dialect, given)
+    if not found:
+        columns = _irregular(dialect.rows(_Lines(data, ends[start])), len(names), start, report)
+        found = Grid(names, columns, marks={"NA"} if dialects.has_bare_na(data, dialect) else set())
+    elif any(column.null_count for column in found.columns) and dialects.has_bare_na(data, dialect):
+        found = replace(found, marks=found.marks | {"NA"}, levels={"NA"})
+    return replace(found, decimal={",": ".", ";": ","}.get(dialect.separator))
+
+
+def _check_lines(data: bytes) -> None:
+    """Refuse a file of very many short lines before parsing it. Counting is skipped where the top shows no need."""
+    for end in (b"\n", b"\r"):
+        if data.count(end, 0, 2**16) * len(data) > 2**16 * limits.MAX_ROWS:
+            lines = data.count(end)
+            limits.check_shape(lines - 1 if lines > limits.MAX_ROWS + layout.HEAD_ROWS else 0, 1)
 
 
 def _as_utf8(data: bytes, given: Overrides, report: Report) -> bytes:
@@ -60,7 +72,10 @@ def _as_utf8(data: bytes, given: Overrides, report: Report) -> bytes:
         raise UnbendError("This file is not text in a known encoding. Save it as CSV in UTF-8, or set `encoding`.")
     report.guess("encoding", encoding, ENCODINGS)
     if encoding == "cp1252" and not given.encoding:
-        report.notice("The text was read as Western (Windows). If letters look wrong, choose another encoding.")
+        report.notice(
+            "The text was read as Western (Windows). If letters look wrong, choose another encoding.",
+            *(Choice(f"Read as {ENCODINGS[other]}", {"encoding": other}) for other in ("utf_8", "mac_roman", "cp1251")),
+        )
     return data.removeprefix("\ufeff".encode())
 
 
@@ -79,45 +94,6 @@ class _Lines(Iterator[str]):
         dialects.check_line(line)
         self.position += len(line.encode())
         return line
-
-
-def _regular(body: memoryview, sample: list[list[str]], dialect: Dialect, given: Overrides) -> list[pa.ChunkedArray]:
-    """The columns, by Arrow's fast parser. There are none if it cannot take this dialect or these rows."""
-    sample = [row for row in sample if row]
-    if not dialect.is_standard or len({len(row) for row in sample}) != 1:
-        return []
-    as_text = {str(index): pa.string() for index in range(len(sample[0]))}
-    attempts = [as_text]
-    if not (given.types or given.decimals or given.decimal or given.missing):
-        attempts.insert(0, dict(zip(as_text, map(_likely_type, zip(*sample, strict=True)), strict=True)))
-    gaps = ["", "NA"] if dialect.bare_na_is_gap and given.missing is None else [""]
-    for types in attempts:
-        try:
-            return arrow_csv.read_csv(
-                pa.BufferReader(body),
-                arrow_csv.ReadOptions(column_names=list(types), block_size=max(2**20, len(types) * 2**13)),
-                arrow_csv.ParseOptions(delimiter=dialect.separator, newlines_in_values=dialect.multiline),
-                arrow_csv.ConvertOptions(
-                    column_types=types,
-                    null_values=gaps,
-                    strings_can_be_null=True,
-                    quoted_strings_can_be_null=len(gaps) == 1,
-                    check_utf8=False,
-                ),
-            ).columns
-        except pa.ArrowInvalid:
-            continue
-    return []
-
-
-def _likely_type(sample: tuple[str, ...]) -> pa.DataType:
-    """Numbers that leave nothing to guess are parsed along with the file, which saves a pass."""
-    filled = [cell for cell in sample if cell]
-    if not filled or not all(map(cells.PLAIN.fullmatch, filled)):
-        return pa.string()
-    if not re.search("[.eE]", "".join(filled)):
-        return pa.int64()
-    return pa.float64() if any(map(cells.PROVES["."].search, filled)) else pa.string()
 
 
 def _irregular(rows: Iterator[list[str]], width: int, start: int, report: Report) -> list[pa.ChunkedArray]:

@@ -40,6 +40,8 @@ def labelled(data: bytes, package: str, given: Overrides, report: Report) -> pd.
     frame, about = reader(io.BytesIO(data), row_limit=limits.MAX_ROWS + 1, **options)
     for name in frame.select_dtypes(["object", "str"]):
         frame[name] = frame[name].mask(frame[name] == "")
+    for name in frame.select_dtypes("float"):
+        frame[name] = numbers.narrowed(frame[name].to_numpy())
     labels = {name: each for name, each in about.variable_value_labels.items() if name in frame}
     if not labels:
         return frame

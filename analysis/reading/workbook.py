@@ -34,7 +34,7 @@ def grid(data: bytes, given: Overrides, report: Report) -> Grid:
         [_text(cell).strip(cells.PADDING) for cell in row] for row in rows[: layout.HEAD_ROWS + (given.header or 0)]
     ]
     names, start = layout.find([[]] * above + head, given, report)
-    return Grid(names, [_column(column) for column in zip(*rows[start - above :], strict=True)], is_sheet=True)
+    return Grid(names, [_column(column) for column in zip(*rows[start - above :], strict=True)])
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
@@ -103,7 +103,7 @@ def _column(column: tuple[Any, ...]) -> pa.ChunkedArray:
     if all(type(cell) in (int, float) or cell == "" for cell in column):
         return pa.chunked_array([[None if cell == "" else float(cell) for cell in column]], pa.float64())
     texts = [_text(cell) for cell in column]
-    if sum(type(cell) is float for cell in column) > len(column) / 2:
+    if sum(map(cells.is_word, texts[:200])) <= len(texts[:200]) / 2:
         # A further zero keeps a true 1.234 from being read as 1,234 along with the typed cells around it.
         texts = [
             text + "0" * (type(cell) is float and bool(_LIKE_THOUSANDS.fullmatch(text)))
