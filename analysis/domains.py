@@ -8,6 +8,8 @@ import numpy as np
 from unbend.analysis.arrays import Index, Mask, Vector
 from unbend.analysis.words import count, row_list
 
+MAX_LAMBDA = 20
+
 
 @dataclass(frozen=True)
 class Domain:

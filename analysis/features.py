@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -83,20 +83,20 @@ def learn(node: Node, rows: Rows, tuned: Tuned | None = None) -> tuple[Feature, 
     if not node.function[0].isalpha() and node.function[0] not in "._":
         raise UnbendError(f"`{node.function}` has no meaning in `{node}`. Multiply with `*`.", span=node.span)
     kind = look_up(node, STEPS, "function")
-    bound, learnt = bind(node, kind.learn), []
-    for name, given in bound.arguments.items():
+    learnt, options = [], {}
+    for name, given in bind(node, kind.learn).arguments.items():
         if isinstance(given, Node | tuple):
             wanted = signature(kind.learn).parameters[name].annotation
-            found = [_single(each, rows, tuned, wanted) for each in (given if isinstance(given, tuple) else [given])]
-            bound.arguments[name] = tuple(values for _, values in found) if isinstance(given, tuple) else found[0][1]
-            learnt += found
+            learnt += [_single(each, rows, tuned, wanted) for each in (given if isinstance(given, tuple) else [given])]
+        else:
+            options[name] = given
     if not learnt:
         raise UnbendError(f"`{node}` needs a column.", span=node.span)
-    bound.arguments.update((tuned or {}).get(node, {}))
     inputs, columns = zip(*learnt, strict=True)
     _check_domain(kind.domain, node, inputs[0].node, columns[0], rows)
     with _explained(node, inputs[0].node):
-        feature = Feature(node, kind.learn(*bound.args, **bound.kwargs), inputs)
+        known = _known(columns) if fields(kind) else columns
+        feature = Feature(node, kind.learn(*known, **options | dict((tuned or {}).get(node, {}))), inputs)
     return feature, feature.apply(list(columns), rows)
 
 
@@ -157,6 +157,16 @@ def _single(node: Node, rows: Rows, tuned: Tuned | None, wanted: Any) -> tuple[F
             span=node.span,
         )
     return feature, values
+
+
+def _known(columns: tuple[Column, ...]) -> tuple[Column, ...]:
+    """The rows that a step can learn from. It meets gaps inside `impute()` and in filters."""
+    fine = np.logical_and.reduce(
+        [each.codes >= 0 if isinstance(each, pd.Categorical) else np.isfinite(each) for each in columns]
+    )
+    if not fine.any():
+        raise Unfit("`{x}` has no value in any row in use. Remove it from the model.")
+    return columns if fine.all() else tuple(each[fine] for each in columns)
 
 
 class _Flat(Step):

@@ -15,6 +15,7 @@ from unbend.analysis.rows import Rows
 from unbend.analysis.selection import Selection, select
 from unbend.analysis.solving import profile_of, solve
 from unbend.analysis.table import Table
+from unbend.analysis.tuning import tune
 
 
 def fit_table(table: Table, model: str | Spec, where: str | None = None, exclude: Iterable[int] = ()) -> Fit:
@@ -38,7 +39,7 @@ def fit_rows(spec: Spec, rows: Rows) -> Fit:
             span=spec.response.span,
             ways_out=(str(replace(spec, method=Call("binomial", (Name("logit"),)))),),
         )
-    problem = Problem(spec, rows, response, y)
+    problem = tune(Problem(spec, rows, response, y))
     if response.estimates_lambda:
         if (profile := profile_of(problem)) is None:
             raise UnbendError(

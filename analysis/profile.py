@@ -16,6 +16,8 @@ LIMIT = 5.0
 # Half of the 95% point of χ² with one degree of freedom.
 CUT = 1.920729410347062
 FAMILIAR = (-2, -1, -1 / 2, 0, 1 / 3, 1 / 2, 2)
+# Lower than any log-likelihood, and still a number that a search can compare.
+NO_LIKELIHOOD = -1e300
 _LONG = 30_000
 
 Curve = Callable[[Any], Any]
@@ -45,7 +47,9 @@ class Peak:
         return float(min(inside, key=lambda value: abs(value - self.estimate))) if inside else round(self.estimate, 2)
 
 
-def climb(curve: Curve, low: float = -LIMIT, high: float = LIMIT, cut: float = CUT, points: int = 21) -> Peak:
+def climb(
+    curve: Curve, low: float = -LIMIT, high: float = LIMIT, cut: float = CUT, points: int = 21, interval: bool = True
+) -> Peak:
     """The top of a log-likelihood on [low, high], and where it has fallen by `cut`. `curve` takes arrays too."""
     grid = np.linspace(low, high, points)
     values = curve(grid)
@@ -60,7 +64,7 @@ def climb(curve: Curve, low: float = -LIMIT, high: float = LIMIT, cut: float = C
     fallen = grid[values < height - cut]
 
     def crossing(beyond: Vector) -> float | None:
-        if not len(beyond):
+        if not (interval and len(beyond)):
             return None
         return float(scipy.optimize.brentq(lambda at: curve(at) - height + cut, best, beyond[0], xtol=1e-9))
 
@@ -84,7 +88,7 @@ class Profile:
             values = (
                 self._constant + (flat - 1) * self._total - n * flat * self.family.anchor - n / 2 * np.log(squares / n)
             )
-        return np.where(np.isfinite(values), values, -1e300).reshape(np.shape(lambdas))[()]
+        return np.where(np.isfinite(values), values, NO_LIKELIHOOD).reshape(np.shape(lambdas))[()]
 
     def sketch(self, lambdas: Vector) -> Vector:
         """For drawing. On a long table it interpolates between 13 exact points, closer than a pixel shows."""

@@ -8,6 +8,7 @@ import pandas as pd
 
 from unbend.analysis import features
 from unbend.analysis.arrays import Mask, Vector
+from unbend.analysis.domains import MAX_LAMBDA
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.arguments import bind, number
 from unbend.analysis.language.spec import Spec
@@ -20,8 +21,6 @@ from unbend.analysis.transformations.base import Transformation
 from unbend.analysis.transformations.families import Family
 from unbend.analysis.transformations.simple import Affine, Power
 from unbend.analysis.words import figure
-
-MAX_LAMBDA = 20
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Self
 
-from unbend.analysis.domains import ANY, Domain
+from unbend.analysis.domains import ANY, MAX_LAMBDA, Domain
 
 
 class Unfit(Exception):
@@ -16,7 +16,7 @@ class Step:
 
     The signature of `learn` is the step's form in the model text. An argument annotated `Vector` is a column of
     numbers, one annotated `Column` may also be text, and the rest are options (see `language.arguments`).
-    `apply` takes the same columns, and gives a column or a matrix. A gap gives a gap.
+    `learn` sees no gaps. `apply` takes the same columns, and gives a column or a matrix. A gap gives a gap.
     """
 
     domain: ClassVar[Domain] = ANY
@@ -35,3 +35,8 @@ class Step:
     def suffixes(self, width: int) -> list[str]:
         """What follows the term in the name of each column of a matrix."""
         return [str(column + 1) for column in range(width)] if width > 1 else [""]
+
+
+def check_lambda(lambda_: float) -> None:
+    if abs(lambda_) > MAX_LAMBDA:
+        raise Unfit(f"λ must be from −{MAX_LAMBDA} to {MAX_LAMBDA}. Useful ones lie from −2 to 2.")

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from unbend.analysis.arrays import Column
+from unbend.analysis.arrays import Column, Index
 from unbend.analysis.steps.base import Step, Unfit
 from unbend.analysis.words import listing
 
@@ -20,8 +20,7 @@ class Factor(Step):
     @classmethod
     def learn(cls, x: Column) -> Self:
         x = as_text(x)
-        seen = np.bincount(x.codes + 1, minlength=len(x.categories) + 1)[1:] > 0
-        return cls(tuple(x.categories[seen]))
+        return cls(tuple(x.categories[level_counts(x) > 0]))
 
     def apply(self, x: Column) -> pd.Categorical:
         x = as_text(x)
@@ -36,6 +35,10 @@ class Factor(Step):
 
     def learnt(self) -> dict[str, Any]:
         return {}
+
+
+def level_counts(x: pd.Categorical) -> Index:
+    return np.bincount(x.codes.astype(np.int64) + 1, minlength=len(x.categories) + 1)[1:]
 
 
 def as_text(x: Column) -> pd.Categorical:
