@@ -12,6 +12,7 @@ from unbend.analysis import domains
 from unbend.analysis.arrays import Column, Vector
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.arguments import bind, look_up, signature
+from unbend.analysis.language.spec import TermError
 from unbend.analysis.language.tree import Call, Constant, Dot, Name, Node, is_call, names
 from unbend.analysis.rows import Rows, days
 from unbend.analysis.steps import STEPS
@@ -204,7 +205,8 @@ def _check_domain(domain: domains.Domain, node: Node, inner: Node, values: Any, 
         return
     if fault := domain.fault(values, rows.numbers, inner, f"`{node.function}`"):
         other = "log1p" if node.function.startswith("log") and np.nanmin(values) >= 0 else "yeojohnson"
-        raise UnbendError(f"{fault} Try `{Call(other, (inner,))}`, or filter those rows out.", span=node.span)
+        instead = Call(other, (inner,))
+        raise TermError(f"{fault} Try `{instead}`, or filter those rows out.", node, instead)
 
 
 @contextmanager

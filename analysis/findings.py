@@ -44,7 +44,10 @@ def _design(fit: "Fit") -> Iterator[Finding]:
         message = (
             f"{listing(aliased)} {'has' if one else 'have'} no coefficient: constant, or made up of earlier terms."
         )
-        yield Finding("aliased", message)
+        design = fit.solution.problem.design
+        useful = {column.term for column, kept in zip(design.columns, design.kept, strict=True) if kept}
+        idle = [term for term in fit.spec.terms if term not in useful]
+        yield Finding("aliased", message, (str(fit.spec.without(idle)),) if idle else ())
     for node in _idle_powers(fit.spec.right):
         message = f"In a model, `{node}` is just `{node.args[0]}`: `^` crosses terms. For a power, write `I({node})`."
         yield Finding("power_ignored", message, (str(fit.spec.swapped(node, call("I", node))),))
@@ -63,11 +66,17 @@ def _response(fit: "Fit") -> Iterator[Finding]:
     response, name = fit.response, fit.response.name
     if response.estimates_lambda and fit.peak and None in (fit.peak.conf_low, fit.peak.conf_high):
         plain = str(replace(fit.spec, response=response.outcome.node))
-        message = f"The data do not pin λ down: its interval reaches the end of −5 to 5. `{name}` may vary too little for a power to matter."
+        message = (
+            "The data do not pin λ down: its interval reaches the end of −5 to 5. "
+            f"`{name}` may vary too little for a power to matter."
+        )
         yield Finding("lambda_unidentified", message, (plain,))
     if response.chain and not (inside := response.reachable(fit.solution.fitted)).all():
         rows = row_list(fit.rows.numbers[~inside])
-        message = f"No value of `{name}` gives the fitted value of {rows}, so there is no back-transform there. Try a power nearer the log."
+        message = (
+            f"No value of `{name}` gives the fitted value of {rows}, so there is no back-transform there. "
+            "Try a power nearer the log."
+        )
         yield Finding("back_transform_undefined", message)
     low, high = float(fit.y.min()), float(fit.y.max())
     if low >= 0:

@@ -7,7 +7,7 @@ import numpy as np
 
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
-from unbend.analysis.language.spec import Spec
+from unbend.analysis.language.spec import Spec, TermError
 from unbend.analysis.language.tree import Call, Name
 from unbend.analysis.methods.base import Problem
 from unbend.analysis.response import learn_response
@@ -30,12 +30,19 @@ def fit_selection(spec: Spec, selection: Selection) -> Fit:
 
 def fit_rows(spec: Spec, rows: Rows) -> Fit:
     """Learns everything, λ and knots too, from these rows alone. `spec` is resolved, and the rows are complete."""
+    try:
+        return Fit(solve(_pose(spec, rows)))
+    except TermError as error:
+        raise error.within(spec) from None
+
+
+def _pose(spec: Spec, rows: Rows) -> Problem:
     _check_sides(spec)
     response, y = learn_response(spec, rows)
     if response.levels and spec.method_name not in ("binomial", "quasibinomial"):
         raise UnbendError(
-            f"`{response.name}` is either “{response.levels[0]}” or “{response.levels[1]}”, which needs a logistic model. "
-            "Add `using binomial(logit)`.",
+            f"`{response.name}` is either “{response.levels[0]}” or “{response.levels[1]}”, which needs a logistic "
+            "model. Add `using binomial(logit)`.",
             span=spec.response.span,
             ways_out=(str(replace(spec, method=Call("binomial", (Name("logit"),)))),),
         )
@@ -43,8 +50,8 @@ def fit_rows(spec: Spec, rows: Rows) -> Fit:
     if response.estimates_lambda:
         if (profile := profile_of(problem)) is None:
             raise UnbendError(
-                f"λ cannot be estimated for this model of `{response.name}`: that needs a linear model with more rows than "
-                f"coefficients. Give a value, as in `boxcox({response.outcome.node}, 0.5)`.",
+                f"λ cannot be estimated for this model of `{response.name}`: that needs a linear model with more "
+                f"rows than coefficients. Give a value, as in `boxcox({response.outcome.node}, 0.5)`.",
                 span=spec.response.span,
             )
         problem = replace(problem, response=response.at(profile.peak.estimate))
@@ -55,7 +62,7 @@ def fit_rows(spec: Spec, rows: Rows) -> Fit:
             f"Change the units of `{response.name}`, or use a milder transformation.",
             span=spec.response.span,
         )
-    return Fit(solve(problem))
+    return problem
 
 
 def _check_sides(spec: Spec) -> None:

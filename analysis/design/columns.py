@@ -9,6 +9,7 @@ import pandas as pd
 
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.features import Feature
+from unbend.analysis.language.spec import TermError
 from unbend.analysis.language.terms import Term
 from unbend.analysis.language.tree import Call, Constant, Node, show
 from unbend.analysis.steps.poly import MAX_DEGREE, Poly
@@ -92,16 +93,18 @@ def _label(node: Node) -> str:
 
 def _check_levels(node: Node, levels: int, rows: int) -> None:
     if levels > MAX_LEVELS or levels == rows > 20:
-        raise UnbendError(
-            f"`{node}` has {levels:,} levels in {rows:,} rows, like an id or a name, and each would need a coefficient. "
-            f"Remove it, as in `. - {node}`, or pool its rare levels with `other({node})`.",
-            span=node.span,
+        raise TermError(
+            f"`{node}` has {levels:,} levels in {rows:,} rows, like an id or a name, and each would need a "
+            f"coefficient. Remove it, as in `. - {node}`, or pool its rare levels with `other({node})`.",
+            node,
+            *([Call("other", (node,))] if levels < rows else []),
         )
 
 
 def _check_size(columns: int, rows: int) -> None:
     if columns > MAX_COLUMNS or columns * rows > MAX_CELLS:
         raise UnbendError(
-            f"The model needs {columns:,} or more coefficients for {rows:,} rows. The limit is {MAX_COLUMNS:,} coefficients, "
-            f"and {MAX_CELLS:,} for the two multiplied. Use fewer terms or interactions, or pool rare levels with `other()`."
+            f"The model needs {columns:,} or more coefficients for {rows:,} rows. The limit is {MAX_COLUMNS:,} "
+            f"coefficients, and {MAX_CELLS:,} for the two multiplied. "
+            "Use fewer terms or interactions, or pool rare levels with `other()`."
         )

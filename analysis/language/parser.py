@@ -86,7 +86,10 @@ class _Parser:
         if token.kind == "=":
             problem = "A single `=` does not compare. Write `==` for equality."
         elif not wanted and token.kind in ("name", "quoted", "number", "text", "("):
-            problem = f"Something is missing before `{token.text}`. Join terms with `+`, and put a name with spaces or signs in backticks."
+            problem = (
+                f"Something is missing before `{token.text}`. "
+                "Join terms with `+`, and put a name with spaces or signs in backticks."
+            )
         elif kind == "end":
             problem = f"`{token.text}` does not belong here. Remove it, or check the brackets."
         else:

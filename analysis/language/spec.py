@@ -1,9 +1,9 @@
 """What was asked for: a model, before it has seen any rows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
+from functools import cached_property, reduce
+from typing import Any, Self
 
 from unbend.analysis.errors import UnbendError, near_miss
 from unbend.analysis.language.parser import parse_model
@@ -30,13 +30,12 @@ class Spec:
     def resolve(self, columns: Collection[str]) -> Self:
         """The same model with `.` spelt out, and every name checked against the table's columns."""
         others = tuple(Name(name) for name in columns if name not in self.response_columns)
-        everything = Call("+", others) if len(others) > 1 else others[0] if others else Constant(1.0)
 
         def spell(node: Node) -> Node | None:
             if isinstance(node, Call) and node.function == "+" and Dot() in node.args and len(others) > 1:
                 parts = (others if part == Dot() else (rewrite(part, spell),) for part in node.args)
                 return replace(node, args=tuple(each for part in parts for each in part))
-            return everything if node == Dot() else None if is_call(node, *OPERATORS) else node
+            return _sum(others) if node == Dot() else None if is_call(node, *OPERATORS) else node
 
         spec = replace(self, right=rewrite(self.right, spell))
         hint = " A curve's parameter needs a starting value, as in `curve(a=1)`." if self.parameters else ""
@@ -52,6 +51,15 @@ class Spec:
         )
         assert response and right and isinstance(method, Call | None)
         return replace(self, response=response, right=right, method=method)
+
+    def without(self, terms: Collection[Term]) -> Self:
+        """Less these terms. One that is not written out by itself, as in `a * b`, is subtracted."""
+        gone = set(map(frozenset, terms))
+        parts = self.right.args if isinstance(self.right, Call) and self.right.function == "+" else (self.right,)
+        kept = [part for part in parts if not (own := expand(part)[0]) or not gone.issuperset(map(frozenset, own))]
+        hidden = (term for term in expand(_sum(kept))[0] if frozenset(term) in gone)
+        minus = (Call("-", (reduce(lambda a, b: Call(":", (a, b)), term),)) for term in hidden)
+        return replace(self, right=_sum([*kept, *minus]))
 
     @property
     def method_name(self) -> str:
@@ -103,6 +111,28 @@ class Spec:
         nodes = (self.response, *((self.right,) if self.is_curve else self.variables), *filter(None, [self.weights]))
         bare = (rewrite(node, lambda each: Dot() if is_call(each, "impute") else None) for node in nodes)
         return tuple(name for name in names(*bare) if name in columns and name not in self.parameters)
+
+
+def _sum(parts: Sequence[Node]) -> Node:
+    return Call("+", tuple(parts)) if len(parts) > 1 else parts[0] if parts else Constant(1.0)
+
+
+class TermError(UnbendError):
+    """A fault in one part of a model, found by code that does not know the rest. `instead` could take its place."""
+
+    def __init__(self, message: str, node: Node, *instead: Node) -> None:
+        super().__init__(message, span=node.span)
+        self.node, self.instead = node, instead
+
+    def within(self, spec: Spec) -> UnbendError:
+        """With whole models as its ways out, the last of which does without the part."""
+        ways = [spec.swapped(self.node, each) for each in self.instead]
+        if terms := [term for term in spec.terms if any(self.node in walk(each) for each in term)]:
+            ways.append(spec.without(terms))
+        return UnbendError(str(self), span=self.span, ways_out=tuple(map(str, ways)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.node, *self.instead)
 
 
 def check_names(node: Node, known: Collection[str], spec: Spec | None = None, hint: str = "") -> None:
