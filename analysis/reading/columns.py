@@ -42,14 +42,13 @@ def typed(grid: Grid, given: Overrides, report: Report) -> dict[str, Any]:
     habit = values.Habit(given.decimal or (proven.pop() if len(proven) == 1 else None), grid.decimal)
     report.guess("decimal", habit.likeliest, DECIMALS)
     used = grid.marks.union(*(p.marks for p in parsed.values()))
-    in_text = (
-        cells.SURE_MARKS | (used & cells.WORD_MARKS) - grid.levels if given.missing is None else set(given.missing)
-    )
+    shown = cells.SURE_MARKS | ((used & cells.WORD_MARKS) - grid.levels)
+    in_text = shown if given.missing is None else set(given.missing)
     result: dict[str, Any] = {}
     kept: dict[str, set[str]] = {}
     for name, column in columns.items():
         if not is_text(column):
-            result[name] = numbers.narrowed(suspects.finite(name, column.to_numpy(), report))
+            result[name] = values.settled(name, column, column.to_numpy(), given, report)
         elif name not in parsed:
             column, marks = gaps.removed(column, in_text)
             used |= marks
@@ -65,7 +64,7 @@ def typed(grid: Grid, given: Overrides, report: Report) -> dict[str, Any]:
 
 
 def _as_text_if_set(column: pa.ChunkedArray, name: str, given: Overrides) -> pa.ChunkedArray:
-    if is_text(column) or not (given.missing or name in given.types):
+    if is_text(column) or given.types.get(name) != "text":
         return column
     texts = [None if value is None else numbers.as_text(value) for value in column.to_pylist()]
     return pa.chunked_array([texts], pa.string())

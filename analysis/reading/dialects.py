@@ -155,8 +155,13 @@ def _score(lines: list[str], separator: str) -> float:
     values = sum(map(cells.is_value, filled)) / max(len(filled), 1)
     if separator != " ":
         return count / len(rows) + values
-    # Spaces also stand inside text, so they must do clearly better, and one name above them means one column.
-    has_names = len(rows[0]) >= width - 1 and (len(rows[0]) > 1 or lines[0].startswith(('"', " ")))
+    # Spaces also stand inside text, so they must do clearly better, and need a name for each column to do so.
+    has_names = (
+        len(rows[0]) >= max(width - 1, 2)
+        or lines[0].startswith(" ")
+        or any(len(row) == width and all(map(cells.is_word, row)) for row in rows[1:10] if values)
+    )
+    if has_names and (values or count == len(rows)):
+        return max(count / len(rows) + values - 0.25, 0.01)
     has_gutters = sum("  " in line.strip() for line in lines) > len(lines) / 2
-    is_table = has_gutters or values > 0.6 or (has_names and (values or count == len(rows)))
-    return max(count / len(rows) + values - 0.25, 0.01) if is_table else 0
+    return 0.01 if has_gutters or values > 0.6 else 0

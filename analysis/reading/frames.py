@@ -32,12 +32,13 @@ def normalised(frame: pd.DataFrame, given: Overrides, report: Report) -> pd.Data
         is_mixed = column.dtype == object and types.infer_dtype(column).startswith("mixed") and plain.dtype == "str"
         is_retyped = given.types.get(name, type_of(plain.dtype)) != type_of(plain.dtype)
         if is_mixed or is_retyped or name in given.merge or (given.missing and _has_any(plain, given.missing)):
-            unsettled[name] = stripped(pa.chunked_array([_texts(plain)], pa.large_string()))
-    if unsettled:
-        for name, values in columns.typed(
-            Grid(list(unsettled), list(unsettled.values()), decimal="."), given, report
-        ).items():
-            frame[name] = values
+            unsettled[name] = _cells(plain)
+    if not unsettled:
+        report.guess("missing", given.missing or [])
+        return frame
+    grid = Grid(list(unsettled), list(unsettled.values()), decimal=".")
+    for name, values in columns.typed(grid, given, report).items():
+        frame[name] = values
     return frame
 
 
@@ -123,9 +124,10 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _texts(column: pd.Series) -> pa.Array:
-    texts = column.map(_spelt, na_action="ignore") if column.dtype.kind == "f" else column
-    return pa.array(texts.astype("str").to_numpy(object, na_value=None), pa.large_string())
+def _cells(column: pd.Series) -> pa.ChunkedArray:
+    if column.dtype.kind in "if":
+        return pa.chunked_array([pa.array(column, from_pandas=True)])
+    return stripped(pa.chunked_array([column.astype("str").to_numpy(object, na_value=None)], pa.large_string()))
 
 
 def _has_any(column: pd.Series, marks: list[str]) -> bool:

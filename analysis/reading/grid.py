@@ -88,6 +88,7 @@ def trimmed(grid: Grid, given: Overrides, report: Report) -> Grid:
             report.notice("Left out the first column, which has no name and only counts the rows.")
             table, header = table.remove_column(0), header[1:]
         else:
+            report.notice(f"The first column has no name, so it was taken as row names and called `{names.ROW_NAME}`.")
             header[0] = names.ROW_NAME
     return replace(grid, names=names.unique(header, report), columns=table.columns)
 

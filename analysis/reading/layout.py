@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise, zip_longest
-from statistics import median
+from statistics import median, median_low
 
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.reading import cells
@@ -28,8 +28,9 @@ def find(head: list[Row], given: Overrides, report: Report) -> tuple[Row, int]:
         raise UnbendError("The file is empty. Check that the export finished, and save it again.")
     lower = _surely_data(list(rows.values()))
     numeric = [at for at, column in enumerate(zip_longest(*lower, fillvalue="")) if _holds_values(column)]
+    width = median_low(map(len, lower))
     if given.header is None:
-        header, start = _guess(rows, numeric, median(map(_filled, lower)))
+        header, start = _guess(rows, numeric, median(map(_filled, lower)), width)
     elif given.header > len(head):
         raise UnbendError(f"`header` is {given.header}, but the file has {counted(len(head), 'row')}.")
     else:
@@ -43,8 +44,8 @@ def find(head: list[Row], given: Overrides, report: Report) -> tuple[Row, int]:
     _describe(rows, header, start, units, given, report)
     body = [rows[index] for index in below]
     if header is None:
-        return [""] * round(median(map(len, body))), start
-    names = head[header]
+        return [""] * width, start
+    names = _uncommented(head[header]) if _is_comment(head[header], width) else head[header]
     # R leaves out the cell above its row names.
     is_one_short = body and all(len(row) == len(names) + 1 for row in body) and any(row[-1] for row in body)
     return ["", *names] if is_one_short and len({row[0] for row in body}) == len(body) else names, start
@@ -62,10 +63,10 @@ def _surely_data(rows: list[Row]) -> list[Row]:
     return [row for row in lower if len(row) >= longest]
 
 
-def _guess(rows: dict[int, Row], numeric: list[int], usual: float) -> tuple[int | None, int]:
+def _guess(rows: dict[int, Row], numeric: list[int], usual: float, width: int) -> tuple[int | None, int]:
     """The indices of the header, if any, and of the row after it. `usual` is how many cells a data row fills."""
     wide = [index for index, row in rows.items() if _filled(row) > usual / 2 or not row[0]] or list(rows)
-    wide = [index for index in wide if not (rows[index][0].startswith("# ") and index != wide[-1])] or wide
+    wide = [index for index in wide if not _is_comment(rows[index], width)] or wide
     header, data_rows = None, 0
     for position, index in enumerate(wide):
         row = rows[index]
@@ -80,11 +81,23 @@ def _guess(rows: dict[int, Row], numeric: list[int], usual: float) -> tuple[int 
             break
     if header is None and _is_numbered_header(rows[wide[0]], numeric):
         header = wide[0]
+    if header is None and wide[0] - 1 in rows and len(_uncommented(rows[wide[0] - 1])) == len(rows[wide[0]]):
+        header = wide[0] - 1 if _is_comment(rows[wide[0] - 1], width) else None
     if header is not None:
         return header, header + 1
     return None, next(
         (index for index, row in rows.items() if index == wide[0] or not any(map(cells.is_word, row))), wide[0]
     )
+
+
+def _is_comment(row: Row, width: int) -> bool:
+    """But `#` and `# of rooms` are names."""
+    return bool(row) and bool(re.match("# (?!of )", row[0]) or (row[0] == "#" and len(row) > width))
+
+
+def _uncommented(row: Row) -> Row:
+    """NumPy and gnuplot write the header as a comment."""
+    return row[1:] if row[0] == "#" else [row[0].removeprefix("# "), *row[1:]]
 
 
 def _replaces(row: Row, earlier: Row, numeric: list[int], is_set_apart: bool, data_rows: int) -> bool:

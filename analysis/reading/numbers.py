@@ -1,5 +1,6 @@
 """Numbers as people write them: either decimal mark, thousands marks, currency, percent and accountants' signs."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,9 +73,11 @@ def _undressed(column: pa.ChunkedArray) -> Numbers | None:
             continue
         nothing = np.full(len(values), np.nan)
         return Numbers(values, nothing) if mark == "." else Numbers(nothing, values)
-    if pc.all(pc.ascii_is_decimal(column)).as_py():
-        values = _floats(column)
-        return Numbers(values, values)
+    is_whole = pc.ascii_is_decimal(pc.replace_substring(column, "-", "", max_replacements=1))
+    if pc.all(is_whole).as_py() and not any("-" in cell[1:] for cell in sample):
+        with suppress(pa.ArrowInvalid):
+            values = _floats(column)
+            return Numbers(values, values)
     return None
 
 

@@ -1,7 +1,7 @@
 """The fast path: rows of one length in standard CSV, parsed by Arrow on every core."""
 
 import re
-from contextlib import suppress
+from itertools import takewhile
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,24 +23,39 @@ def grid(
     """None if Arrow cannot take this dialect or these rows.
 
     Columns whose first cells leave nothing to guess are converted along with the parse. If a later cell
-    disagrees, the file is parsed again as text.
+    disagrees, the file is parsed again with that column as text.
     """
     sample = [row for row in sample if row]
     if not dialect.is_standard or len({len(row) for row in sample}) != 1:
         return None
     columns = list(zip(*sample, strict=True))
+    body = _with_notes_padded(body, dialect.separator.encode(), len(columns))
+    types, decimal = [pa.string()] * len(columns), "."
     if not (given.types or given.decimals or given.decimal or given.dates) and given.missing is None:
         by_mark = {mark: [_likely_type(column, mark) for column in columns] for mark in ".,"}
         decimal = max(by_mark, key=lambda mark: by_mark[mark].count(pa.float64()))
         types = by_mark[decimal]
-        converted = (column for column, type in zip(columns, types, strict=True) if pa.types.is_primitive(type))
-        marks = {cell for column in converted for cell in column if cell in _GAPS}
-        with suppress(pa.ArrowInvalid):
-            parsed = _parse(body, dialect, types, marks, decimal, given)
-            return Grid(names, parsed, marks=marks, proven={decimal} if pa.float64() in types else set())
-    with suppress(pa.ArrowInvalid):
-        return Grid(names, _parse(body, dialect, [pa.string()] * len(columns), set(), ".", given))
+    converted = (column for column, type in zip(columns, types, strict=True) if pa.types.is_primitive(type))
+    marks = {cell for column in converted for cell in column if cell in _GAPS}
+    proven = {decimal} if pa.float64() in types else set()
+    for attempt in range(3):
+        try:
+            return Grid(names, _parse(body, dialect, types, marks, decimal, given), marks=marks, proven=proven)
+        except pa.ArrowInvalid as error:
+            if not (fault := re.match(r"In CSV column #(\d+)", str(error))):
+                break
+            types = [pa.string() if attempt or at == int(fault[1]) else type for at, type in enumerate(types)]
     return None
+
+
+def _with_notes_padded(body: memoryview, separator: bytes, width: int) -> memoryview:
+    """A line of one cell below the table, such as its source, should not cost the whole file the fast path."""
+    lines = bytes(body[-2000:]).splitlines(keepends=True)[1:]
+    notes = list(takewhile(lambda line: separator not in line and b'"' not in line, reversed(lines)))[::-1]
+    if width == 1 or not b"".join(notes).strip(b"\r\n"):
+        return body
+    padded = (line.rstrip(b"\r\n") + separator * (width - 1) + b"\n" for line in notes)
+    return memoryview(b"".join([body[: -sum(map(len, notes))], *padded]))
 
 
 def _likely_type(sample: tuple[str, ...], decimal: str) -> pa.DataType:

@@ -40,7 +40,7 @@ def point_out(frame: pd.DataFrame, given: Overrides, report: Report) -> None:
             report.notice(
                 f"`{name}` was read as numbers, which may stand for dates.", read_as(name, "date"), column=name
             )
-        if len(values) > 3 and values[-1] > values[0] and _ends_in_sum(values):
+        if len(values) > 3 and values[-1] > np.fmax.reduce(values[:-1][:1000]) and _ends_in_sum(values):
             sums.append(name)
     if sums and given.footer is None and (len(sums) > 1 or frame.iloc[-1].isna().any()):
         left_out = next(guess.value for guess in report.guesses if guess.keyword == "footer")

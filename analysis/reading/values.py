@@ -56,12 +56,6 @@ def as_numbers(
 ) -> np.ndarray:
     values = found.values(decimal)
     _name_odd_cells(name, column, np.isnan(values), "number", report)
-    if codes := [float(mark) for mark in given.missing or () if cells.PLAIN.fullmatch(mark)]:
-        values = np.where(np.isin(values, codes), np.nan, values)
-    if given.types.get(name) == "date":
-        as_dates = dates.from_numbers(values)
-        _name_odd_cells(name, column, np.isnat(as_dates) & ~np.isnan(values), "date", report)
-        return as_dates
     if found.units:
         message = f"`{name}` was read without {listed(found.units)}. Its numbers are as written, not converted."
         report.notice(message, column=name)
@@ -69,7 +63,19 @@ def as_numbers(
     if padded and name not in given.types:
         message = f"`{name}` was read as numbers, which loses digits of a code such as `{shortened(padded)}`."
         report.notice(message, read_as(name, "text"), column=name)
-    return numbers.narrowed(suspects.finite(name, values, report))
+    return settled(name, column, values, given, report)
+
+
+def settled(name: str, column: pa.ChunkedArray, values: np.ndarray, given: Overrides, report: Report) -> np.ndarray:
+    """The column's values as the table holds them, once the user's codes for a gap and type are applied."""
+    if codes := [float(mark) for mark in given.missing or () if cells.PLAIN.fullmatch(mark)]:
+        values = np.where(np.isin(values, codes), np.nan, values)
+    if given.types.get(name) == "date":
+        as_dates = dates.from_numbers(values)
+        _name_odd_cells(name, column, np.isnat(as_dates) & ~np.isnan(values), "date", report)
+        return as_dates
+    # Arrow lends its own memory where it can, which is read-only.
+    return np.require(numbers.narrowed(suspects.finite(name, values, report)), requirements="W")
 
 
 def as_dates(name: str, column: pa.ChunkedArray, found: Dates, given: Overrides, report: Report) -> np.ndarray:
@@ -96,7 +102,7 @@ def as_dates(name: str, column: pa.ChunkedArray, found: Dates, given: Overrides,
 def _name_odd_cells(name: str, column: pa.ChunkedArray, is_unread: np.ndarray, kind: str, report: Report) -> None:
     if not is_unread.any() or not len(odd := np.flatnonzero(is_unread & column.is_valid().to_numpy())):
         return
-    shown = ", ".join(f"`{shortened(column[at].as_py())}` (row {at + 1})" for at in odd[:5])
+    shown = ", ".join(f"`{shortened(str(column[at].as_py()))}` (row {at + 1})" for at in odd[:5])
     report.notice(
         f"`{name}` has {counted(len(odd), 'cell')} with no {kind}, now missing: {shown}{', …' * (len(odd) > 5)}.",
         read_as(name, "text"),

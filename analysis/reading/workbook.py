@@ -9,13 +9,12 @@ from typing import Any
 import pyarrow as pa
 
 from unbend.analysis.errors import UnbendError
-from unbend.analysis.reading import cells, layout, limits, numbers
+from unbend.analysis.reading import cells, extents, layout, limits, numbers
 from unbend.analysis.reading.grid import Grid
 from unbend.analysis.reading.overrides import Overrides
 from unbend.analysis.reading.report import Report, listed
 from unbend.analysis.table import Choice
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c (?:[^<>]{0,99} )?r="([A-Za-z]+)(\d+)"[^<>/]{0,99}>')
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
@@ -23,7 +22,7 @@ def grid(data: bytes, given: Overrides, report: Report) -> Grid:
     from python_calamine import CalamineWorkbook
 
     if data.startswith(b"PK"):
-        _check_size(zipfile.ZipFile(io.BytesIO(data)))
+        extents.check(zipfile.ZipFile(io.BytesIO(data)))
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         sheet = _sheet(book, given, report)
         limits.check_sheet(sheet.total_height + 1, sheet.total_width + 1)
@@ -35,27 +34,6 @@ def grid(data: bytes, given: Overrides, report: Report) -> Grid:
     ]
     names, start = layout.find([[]] * above + head, given, report)
     return Grid(names, [_column(column) for column in zip(*rows[start - above :], strict=True)])
-
-
-def _check_size(archive: zipfile.ZipFile) -> None:
-    """Calamine sets aside room for a sheet's whole rectangle, and one far cell can make that end the process."""
-    limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
-    for name in archive.namelist():
-        if "worksheets/" not in name or not name.endswith(".xml"):
-            continue
-        rows = columns = 0
-        with archive.open(name) as member:
-            rest = b""
-            while block := member.read(2**22):
-                if found := _FILLED_CELL.findall(rest + block):
-                    letters, digits = (set(each) for each in zip(*found, strict=True))
-                    rows, columns = max(rows, *map(int, digits)), max(columns, *map(_column_number, letters))
-                    limits.check_sheet(rows, columns)
-                rest = block[-256:]
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters[:9].upper())))
 
 
 def _sheet(book: Any, given: Overrides, report: Report) -> Any:

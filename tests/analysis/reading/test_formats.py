@@ -116,3 +116,8 @@ def test_a_frame_takes_overrides():
     frame = pd.DataFrame({"zip": [8001, 3000], "price": ["1,5", "2"], "y": [-99.0, 1.25]})
     table = read(frame, types={"zip": "text", "price": "number"}, missing=[-99])
     assert table.frame.fillna(0).to_dict("list") == {"zip": ["8001", "3000"], "price": [1.5, 2], "y": [0, 1.25]}
+
+
+def test_overrides_do_not_change_a_sheets_true_numbers():
+    data = workbook(Data=[["x", "y"], [1.234, "2,5"], [-99, "3,5"]])
+    assert read(data, missing=[-99], decimal=",", types={"x": "number"}).frame.x.fillna(0).tolist() == [1.234, 0]

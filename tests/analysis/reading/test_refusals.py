@@ -3,6 +3,7 @@
 import gzip
 import io
 import pickle
+import zipfile
 
 import openpyxl
 import pandas as pd
@@ -18,6 +19,13 @@ def with_a_far_cell():
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = 1
     book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def with_a_repeated_cell():
+    cell = '<table:table-cell table:number-columns-repeated="90" office:value-type="float" office:value="1"/>'
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("content.xml", f'<table:table><table:table-row table:number-rows-repeated="999999">{cell}')
     return buffer.getvalue()
 
 
@@ -40,6 +48,7 @@ def with_a_far_cell():
         (pd.DataFrame({"x": [1]}).to_parquet()[:-30], "damaged"),
         (b"x," * 2001 + b"\n" + b"1," * 2001, "2,000"),
         (with_a_far_cell(), "stray cells"),
+        (with_a_repeated_cell(), "stray cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -92,6 +92,10 @@ def test_an_archive_of_one_file_is_unpacked():
         ("net weight\n10\n11\n", {"net weight": [10, 11]}),
         ("city\nNew York\nLos Angeles\nSan Jose\n", {"city": ["New York", "Los Angeles", "San Jose"]}),
         ("x y\n1 200\n2 300\n", {"x": [1, 2], "y": [200, 300]}),
+        ("# x y\n1 2\n3 4\n", {"x": [1, 3], "y": [2, 4]}),
+        ("# made up\n# x,y\n1,2\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
+        ("#,# of rooms\n1,2\n3,4\n", {"#": [1, 3], "# of rooms": [2, 4]}),
+        ("plot,k\n" + "A 1 2 3 4,u\n" * 9, {"plot": ["A 1 2 3 4"] * 9, "k": ["u"] * 9}),
         ("0,5;2\n1,5;3\n", {"column_1": [0.5, 1.5], "column_2": [2, 3]}),
         ("oak,1\nelm,2\n", {"column_1": ["oak", "elm"], "column_2": [1, 2]}),
         ("1,\n2,3\n4,5\n", {"column_1": [1, 2, 4], "column_2": [None, 3, 5]}),
@@ -127,6 +131,17 @@ def test_rows_of_the_wrong_length_are_kept_and_named():
 def test_quotes_far_down_swallow_no_rows(late, expected, rows_after):
     frame = read(("y,k\n" + "1,a\n" * 400 + late + "1,a\n" * rows_after).encode()).frame
     assert len(frame) == 402 + rows_after and frame.k[400:402].tolist() == expected
+
+
+def test_a_note_far_down_is_left_out():
+    table = read(b"x,y\n" + b"1,2.5\n" * 1000 + b"\nSource: invented")
+    assert table.frame.shape == (1000, 2) and table.frame.x.dtype == "int64" and "invented" in str(table.notices[0])
+
+
+def test_the_frame_can_be_edited():
+    frame = read(CSV.encode()).frame
+    frame.loc[0, ["mpg", "kg"]] = 1
+    assert frame.mpg[0] == frame.kg[0] == 1
 
 
 def test_the_layout_can_be_overridden():
