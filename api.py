@@ -1,17 +1,19 @@
 """The functions that `import unbend` offers. `data` is a path, a Table or a DataFrame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
 
+from unbend.analysis.comparing import comparison, stepwise
+from unbend.analysis.comparing.progress import Progress
 from unbend.analysis.examples import load as example
 from unbend.analysis.fit import Fit
 from unbend.analysis.fitting import fit_table
 from unbend.analysis.reading import read
 from unbend.analysis.table import Table
 
-__all__ = ["Fit", "Table", "example", "fit", "read"]
+__all__ = ["Fit", "Table", "compare", "example", "fit", "read", "step"]
 
 Data = str | Path | Table | pd.DataFrame
 
@@ -19,3 +21,31 @@ Data = str | Path | Table | pd.DataFrame
 def fit(data: Data, model: str, where: str | None = None, exclude: Iterable[int] = ()) -> Fit:
     """Fit `model` to the rows that pass `where`, less those numbered in `exclude` (the first row is 1)."""
     return fit_table(read(data), model, where, exclude)
+
+
+def compare(
+    data: Data,
+    models: Sequence[str],
+    where: str | None = None,
+    folds: int = 10,
+    seed: int = 0,
+    exclude: Iterable[int] = (),
+    holdout: float | Data | None = None,
+    progress: Progress | None = None,
+) -> comparison.Comparison:
+    """Rank `models` on the rows that all can use. `holdout` is a share of them, or a second table, to test on."""
+    held = holdout if holdout is None or isinstance(holdout, int | float) else read(holdout)
+    return comparison.compare(read(data), models, where, folds, seed, exclude, held, progress=progress)
+
+
+def step(
+    data: Data,
+    model: str,
+    criterion: str = "aic",
+    where: str | None = None,
+    exclude: Iterable[int] = (),
+    scope: str | None = None,
+    progress: Progress | None = None,
+) -> stepwise.Stepwise:
+    """Drop and add terms of `model` while `criterion` falls. `scope` names more that may be added, such as `.^2`."""
+    return stepwise.step(read(data), model, criterion, where, exclude, scope, progress)
