@@ -102,10 +102,12 @@ def check(table: Table) -> None:
 def main(seconds: float = 120, seed: float = 0) -> int:
     with tempfile.TemporaryDirectory() as folder:
         binaries = binary_files(Path(folder))
+    # The statistics packages' files each take a process, which is a hundred times slower.
+    weights = [0.1 if data.startswith((b"$FL", b"<stata", b"HEADER")) else 1 for data in binaries]
     warnings.simplefilter("error")
     rng, deadline, count, faults = random.Random(seed), time.monotonic() + seconds, 0, set()
     while time.monotonic() < deadline:
-        data = rng.choice(binaries) if rng.random() < 0.3 else text_file(rng)
+        data = rng.choices(binaries, weights)[0] if rng.random() < 0.3 else text_file(rng)
         data = damaged(data, rng) if rng.random() < 0.5 else data
         overrides = {key: rng.choice(values) for key, values in OVERRIDES.items() if rng.random() < 0.08}
         count += 1

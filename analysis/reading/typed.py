@@ -1,15 +1,22 @@
 """Formats that store each column's type: Parquet, SPSS, Stata and SAS."""
 
-import io
+import json
+import subprocess
+import sys
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
+from unbend.analysis.errors import UnbendError
 from unbend.analysis.reading import limits, numbers
 from unbend.analysis.reading.overrides import Overrides
 from unbend.analysis.reading.report import Report, listed
 from unbend.analysis.table import Choice
+
+LABELS = b"value_labels"
+REFUSED = 65
+_MAX_SECONDS = 300
 
 
 def parquet(data: bytes) -> pd.DataFrame:
@@ -31,18 +38,11 @@ def parquet(data: bytes) -> pd.DataFrame:
 
 def labelled(data: bytes, package: str, given: Overrides, report: Report) -> pd.DataFrame:
     """A statistics package's file, with value labels as levels in the order of their codes."""
-    import pyreadstat
-
-    reader = getattr(pyreadstat, f"read_{package}")
-    options = {"encoding": given.encoding.replace("_", "-")} if given.encoding else {}
-    _, about = reader(io.BytesIO(data), metadataonly=True, **options)
-    limits.check_shape(about.number_rows or 0, about.number_columns)
-    frame, about = reader(io.BytesIO(data), row_limit=limits.MAX_ROWS + 1, **options)
-    for name in frame.select_dtypes(["object", "str"]):
+    frame, labels = _by_readstat(data, package, given.encoding)
+    for name in frame.select_dtypes("str"):
         frame[name] = frame[name].mask(frame[name] == "")
     for name in frame.select_dtypes("float"):
         frame[name] = numbers.narrowed(frame[name].to_numpy())
-    labels = {name: each for name, each in about.variable_value_labels.items() if name in frame}
     if not labels:
         return frame
     report.guess("labels", given.labels is not False, {True: "value labels", False: "codes"})
@@ -62,6 +62,21 @@ def labelled(data: bytes, package: str, given: Overrides, report: Report) -> pd.
                 column=name,
             )
     return frame
+
+
+def _by_readstat(data: bytes, package: str, encoding: str | None) -> tuple[pd.DataFrame, dict[str, dict[Any, str]]]:
+    import pyarrow.parquet as pq
+
+    # -P keeps the files of the working directory from shadowing a library.
+    command = [sys.executable, "-P", "-m", f"{__package__}.readstat_child", package]
+    command += [encoding.replace("_", "-")] if encoding else []
+    child = subprocess.run(command, input=data, capture_output=True, timeout=_MAX_SECONDS)
+    if child.returncode == REFUSED:
+        raise UnbendError(child.stdout.decode())
+    child.check_returncode()
+    table = pq.ParquetFile(pa.BufferReader(child.stdout)).read()
+    labels = json.loads(table.schema.metadata[LABELS])
+    return table.to_pandas(date_as_object=False), {name: dict(pairs) for name, pairs in labels.items()}
 
 
 def _levels(column: pd.Series, labels: dict[Any, str]) -> pd.Categorical:
