@@ -1,0 +1,1 @@
+"""A fit in the forms that people take away."""
