@@ -28,6 +28,8 @@ def dot(a: Vector, b: Vector) -> Any:
 
 def plain(value: Any) -> Any:
     """As JSON holds it: a value that does not exist is None."""
+    if value is None or type(value) in (str, int):
+        return value
     if isinstance(value, dict):
         return {key: plain(each) for key, each in value.items()}
     if isinstance(value, np.ndarray | np.generic):

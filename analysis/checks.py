@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 
 from unbend.analysis import diagnostics
-from unbend.analysis.arrays import Vector, blocks, dot
-from unbend.analysis.language.tree import names
+from unbend.analysis.arrays import Vector
+from unbend.analysis.curvature import clearest_bend
 from unbend.analysis.methods.base import Solution
 from unbend.analysis.words import row_list
 
@@ -25,7 +25,7 @@ State = Literal["good", "slight", "bad", "unknown"]
 
 @dataclass(frozen=True)
 class Check:
-    """`slight` means clear, but too small to matter. `short` is a few words, and `message` a sentence."""
+    """`slight` means too small to matter, or too faint to be sure of. `short` is a few words."""
 
     code: str
     title: str
@@ -61,99 +61,48 @@ def run_checks(solution: Solution, pagan: diagnostics.Test, shapiro: diagnostics
 Verdict = tuple[State, str, str]
 
 
-def _state(p_value: float, large: bool) -> State:
-    return "good" if not p_value < CLEAR else "bad" if large else "slight"
+def _sign(p_value: float, large: bool) -> Literal["none", "small", "faint", "clear"]:
+    """Three tests share the 5%, or one sound model in seven would fail."""
+    return "none" if not p_value < CLEAR else "small" if not large else "clear" if p_value < CLEAR / 3 else "faint"
 
 
 def _curvature(solution: Solution, residuals: Vector) -> Verdict:
-    """Adds the next two powers of each predictor, and of the fitted values, in turn, and keeps the clearest F test."""
-    axes = _axes(solution)
-    basis = solution.basis if solution.basis is not None else np.full((solution.nobs, 1), solution.nobs**-0.5)
-    if not axes:
+    if (bend := clearest_bend(solution, residuals)) is None:
         return "good", "no bend", "There is no numeric predictor along which the residuals could bend."
-    residuals = residuals - basis @ (residuals @ basis)
-    low, high = (np.array([[end(values)] for values, _ in axes.values()]) for end in (np.min, np.max))
-    degrees = np.array([degree for _, degree in axes.values()])
-    gram, across, along = (
-        np.zeros((len(axes), 2, 2)),
-        np.zeros((2 * len(axes), basis.shape[1])),
-        np.zeros((len(axes), 2)),
-    )
-    for part in blocks(solution.nobs, min(3 * len(axes), 128)):
-        t = np.array([values[part] for values, _ in axes.values()])
-        t -= (low + high) / 2
-        t *= 2 / (high - low)
-        added = np.empty((len(axes), 2, t.shape[1]))
-        np.multiply(t, t, out=added[:, 0])
-        for degree in range(1, degrees.max()):
-            added[degrees > degree, 0] *= t[degrees > degree]
-        if solution.root_weights is not None:
-            added[:, 0] *= solution.root_weights[part]
-        np.multiply(added[:, 0], t, out=added[:, 1])
-        gram += dot(added[:, :, None], added[:, None])
-        across += added.reshape(2 * len(axes), -1) @ basis[part]
-        along += added @ residuals[part]
-    across = across.reshape(len(axes), 2, -1)
-    sizes, directions = np.linalg.eigh(gram - across @ across.swapaxes(1, 2))
-    new = sizes > 1e-11 * gram[:, :1, 0]
-    share = np.where(new, np.einsum("aij,ai->aj", directions, along) ** 2 / sizes, 0).sum(axis=1) / (
-        residuals @ residuals
-    )
-    share, df = np.minimum(share, 1), new.sum(axis=1)
-    rest = solution.df_residual - df
-    p_values = np.nan_to_num(scipy.special.fdtrc(df, rest, share / df / ((1 - share) / rest)), nan=1)
-    worst = int(np.lexsort((-share, p_values))[0])
-    state, name = _state(p_values[worst] * len(axes), share[worst] > BEND), list(axes)[worst]
-    if state == "bad":
-        return state, "bends", f"The residuals bend along {name}, so the model misses the shape."
-    if state == "slight":
-        return state, "barely bends", f"The residuals bend along {name}, but too little to matter."
-    return state, "no bend", "The residuals show no bend."
-
-
-def _axes(solution: Solution) -> dict[str, tuple[Vector, int]]:
-    """For each numeric predictor: its values as the model has them, and how many columns it has to itself."""
-    problem, axes = solution.problem, {}
-    spec, rows = problem.spec, problem.rows
-    own: dict[tuple[str, ...], list] = {}
-    for column in [] if spec.is_curve else problem.design.columns:
-        if len(column.term) == 1:
-            own.setdefault(names(*column.term), []).append(column.term[0])
-    for name in (predictors := spec.predictors(rows.names)):
-        nodes = own.get((name,), [])
-        values = problem.design.variables[nodes[0]](rows) if len(nodes) == 1 else rows[name]
-        if isinstance(values, np.ndarray) and np.ptp(values) > 0:
-            axes[f"`{name}`"] = (values.ravel(), int(np.clip(len(nodes), 1, 10)))
-    # With one predictor the fitted values tell nothing new, and behind a link they are not linear in the design.
-    if len(predictors) > 1 and solution.link == "identity" and np.ptp(solution.fitted) > 0:
-        axes["the fitted values"] = (solution.fitted, 1)
-    return axes
+    match _sign(bend.p_value, bend.share > BEND):
+        case "clear":
+            return "bad", "bends", f"The residuals bend along {bend.along}, so the model misses the shape."
+        case "faint":
+            return "slight", "may bend", f"The residuals may bend along {bend.along}, but the sign is faint."
+        case "small":
+            return "slight", "barely bends", f"The residuals bend along {bend.along}, but too little to matter."
+    return "good", "no bend", "The residuals show no bend."
 
 
 def _spread(solution: Solution, residuals: Vector, pagan: diagnostics.Test) -> Verdict:
     """Breusch-Pagan on the design, and on the fitted values alone, which is the sharper test of a funnel."""
-    n, fitted = solution.nobs, solution.fitted - solution.fitted.mean()
-    varies = np.ptp(fitted) > 1e-12 * np.abs(solution.problem.z).max()
-    funnel = (
-        diagnostics.variance_test(residuals, (fitted / np.linalg.norm(fitted))[:, None])
-        if varies
-        else diagnostics.Test()
-    )
+    fitted = solution.fitted - solution.fitted.mean()
+    length, funnel = np.linalg.norm(fitted), diagnostics.Test()
+    if length > 1e-12 * np.linalg.norm(solution.fitted):
+        fitted /= length
+        funnel = diagnostics.variance_test(residuals, fitted[:, None])
     tests = [test for test in (funnel, pagan) if np.isfinite(test.p_value)]
     if not tests:
         return "unknown", "cannot tell", "There is nothing along which the spread could change."
     squares = residuals**2
     test = min(tests, key=lambda each: (each.p_value, each.df - each.statistic))
-    size = np.sqrt(max(test.statistic - test.df, 0) / n) * squares.std() / squares.mean()
-    state = _state(test.p_value * (len(tests) if pagan.df > 1 else 1), size > UNEVEN)
-    if state == "bad" and funnel.p_value < CLEAR:
-        way = "grows" if squares @ fitted > 0 else "shrinks"
-        return state, way, f"The spread {way} with the fitted value, so the intervals mislead."
-    if state == "bad":
-        return state, "uneven", "The spread changes with the predictors, so the intervals mislead."
-    if state == "slight":
-        return state, "nearly even", "The spread changes, but too little to matter."
-    return state, "even", "The spread is even."
+    size = np.sqrt(max(test.statistic - test.df, 0) * max(squares @ squares / squares.sum() ** 2 - 1 / len(squares), 0))
+    match _sign(test.p_value * (len(tests) if pagan.df > 1 else 1), size > UNEVEN):
+        case "clear" if funnel.p_value < CLEAR:
+            way = "grows" if squares @ fitted > 0 else "shrinks"
+            return "bad", way, f"The spread {way} with the fitted value, so the intervals mislead."
+        case "clear":
+            return "bad", "uneven", "The spread changes with the predictors, so the intervals mislead."
+        case "faint":
+            return "slight", "may be uneven", "The spread may change, but the sign is faint."
+        case "small":
+            return "slight", "nearly even", "The spread changes, but too little to matter."
+    return "good", "even", "The spread is even."
 
 
 def _normality(residuals: Vector, shapiro: diagnostics.Test) -> Verdict:
@@ -163,35 +112,38 @@ def _normality(residuals: Vector, shapiro: diagnostics.Test) -> Verdict:
     variance = squares.mean()
     skew, kurtosis = squares @ centred / n / variance**1.5, squares @ squares / n / variance**2 - 3
     p_value = shapiro.p_value if np.isfinite(shapiro.p_value) else np.exp(-n / 12 * (skew**2 + kurtosis**2 / 4))
-    state = _state(p_value, abs(skew) > SKEW or abs(kurtosis) > KURTOSIS)
-    if state == "bad":
-        side = "right" if skew > 0 else "left"
-        short = f"skewed {side}" if abs(skew) > SKEW else "heavy tails" if kurtosis > 0 else "light tails"
-        return (
-            state,
-            short,
-            f"The residuals {'are' if abs(skew) > SKEW else 'have'} {short}, so prediction limits are off.",
-        )
-    if state == "slight":
-        return state, "nearly normal", "The residuals are not quite normal, but close enough."
-    return state, "normal", "The residuals look normal."
+    if abs(skew) > SKEW:
+        short, verb = f"skewed {'right' if skew > 0 else 'left'}", "are"
+    else:
+        short, verb = f"{'heavy' if kurtosis > 0 else 'light'} tails", "have"
+    match _sign(p_value, abs(skew) > SKEW or abs(kurtosis) > KURTOSIS):
+        case "clear":
+            return "bad", short, f"The residuals {verb} {short}, so prediction limits are off."
+        case "faint":
+            return "slight", "may not be normal", "The residuals may not be normal, but the sign is faint."
+        case "small":
+            return "slight", "nearly normal", "The residuals are not quite normal, but close enough."
+    return "good", "normal", "The residuals look normal."
 
 
 def _influence(solution: Solution) -> Verdict:
-    if (cooks := solution.cooks) is None:
+    cooks, leverage, df = solution.cooks, solution.leverage, solution.df_residual
+    if cooks is None or leverage is None:
         return "unknown", "cannot tell", "This method has no measure of a row's influence."
-    heavy = np.flatnonzero(cooks > COOKS)
+    numbers, heavy = solution.problem.rows.numbers, np.flatnonzero(cooks > COOKS)
     if not len(heavy):
-        alone = np.flatnonzero(solution.leverage > 1 - 1e-10) if solution.leverage is not None else heavy
-        if len(alone):
-            rows = row_list(solution.problem.rows.numbers[alone])
-            return "slight", "fitted exactly", f"The fit must pass through {rows}: no other row can check that."
+        if len(alone := numbers[leverage > 1 - 1e-10]):
+            return (
+                "slight",
+                "fitted exactly",
+                f"The fit must pass through {row_list(alone)}: no other row can check it.",
+            )
         return "good", "no row dominates", "No single row decides the fit."
-    numbers = solution.problem.rows.numbers[heavy[np.argsort(-cooks[heavy])]]
-    rows, one = row_list(numbers), len(heavy) == 1
+    rows = row_list(numbers[heavy[np.argsort(-cooks[heavy])]])
     short = rows if len(heavy) < 3 else f"{len(heavy)} rows"
-    return (
-        "bad",
-        short,
-        f"{rows.capitalize()} {'pulls' if one else 'pull'} hard on the fit (Cook's distance above {COOKS}).",
-    )
+    pull = f"{rows.capitalize()} {'pulls' if len(heavy) == 1 else 'pull'} hard on the fit"
+    # Among a dozen sound rows one mostly passes the mark, so it must also be an outlier (at 1%) or lie far out.
+    outlying = solution.standardised[heavy] ** 2 > df * scipy.special.betaincinv(0.5, (df - 1) / 2, 0.99)
+    if (outlying | (leverage[heavy] > 3 * solution.rank / solution.nobs)).any():
+        return "bad", short, f"{pull} (Cook's distance above {COOKS})."
+    return "slight", short, f"{pull}, as is usual with so few rows."

@@ -1,12 +1,14 @@
 """The textbook tests and measures, as R's lmtest and car give them."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import scipy
 
 from unbend.analysis.arrays import Matrix, Vector
+from unbend.analysis.language.terms import Term
 from unbend.analysis.language.tree import show
 from unbend.analysis.methods.base import Solution
 
@@ -23,7 +25,11 @@ class Test:
 
 
 def breusch_pagan(solution: Solution) -> Test:
-    """Koenker's studentised form: n times the R² of the squared residuals on the design."""
+    """Koenker's studentised form: n times the R² of the squared residuals on the design.
+
+    lmtest's `bptest` differs in two cases. Without an intercept it adds no constant, and with weights its statistic
+    changes with their unit. Here the weighted residuals are tested, and always against a constant variance.
+    """
     problem = solution.problem
     basis = solution.basis if problem.spec.is_curve else problem.design.basis
     if solution.perfect or basis is None:
@@ -64,13 +70,29 @@ def vif(solution: Solution) -> list[dict[str, Any]]:
     weighted = np.eye(design.rank) if roots is None else solution.basis.T @ (design.basis * roots[:, None])
     if weighted.shape[0] != design.rank:
         return []
-    columns = np.linalg.qr(weighted @ design.from_coefficients, mode="r")[1:, 1:]
-    columns = columns / np.linalg.norm(columns, axis=0)
+    with np.errstate(all="ignore"):
+        columns = weighted @ design.from_coefficients
+        columns = np.linalg.qr(columns / np.abs(columns).max(axis=0), mode="r")[1:, 1:]
+        columns /= np.linalg.norm(columns, axis=0)
+    if not (np.isfinite(columns).all() and columns.diagonal().all()):
+        return []
     inverse = np.linalg.inv(columns).T
-    terms = [column.term for column, kept in zip(design.columns, design.kept, strict=True) if kept][1:]
-    table = []
-    for term in problem.spec.terms:
-        own = [place for place, each in enumerate(terms) if each is term or each == term]
-        logs = sum(2 * np.log(np.linalg.svdvals(each[:, own])).sum() for each in (columns, inverse)) if own else np.nan
-        table.append({"term": ":".join(show(node, " = ") for node in term), "gvif": np.exp(logs), "df": len(own)})
-    return table
+    places: dict[Term, list[int]] = {term: [] for term in problem.spec.terms}
+    for place, column in enumerate(list(compress(design.columns, design.kept))[1:]):
+        places[column.term].append(place)
+    return [
+        {
+            "term": ":".join(show(node, " = ") for node in term),
+            "gvif": _inflation(columns, inverse, own),
+            "df": len(own),
+        }
+        for term, own in places.items()
+    ]
+
+
+def _inflation(columns: Matrix, inverse: Matrix, own: list[int]) -> float:
+    """The determinant of a term's block of the correlations, times that of the same block of their inverse."""
+    if not own:
+        return np.nan
+    with np.errstate(all="ignore"):
+        return np.exp(2 * sum(np.log(np.linalg.svdvals(each[:, own])).sum() for each in (columns, inverse)))

@@ -22,11 +22,8 @@ class Domain:
         if not bad.any():
             return None
         found = values[bad]
-        kind = "zero" if not found.any() else "negative value" if (found < 0).all() else "such value"
-        if kind == "such value":
-            has = f"{count(len(found), 'value')} out of range"
-        else:
-            has = count(len(found), kind)
+        kind = "zero" if not found.any() else "negative value" if (found < 0).all() else None
+        has = count(len(found), kind) if kind else f"{count(len(found), 'value')} out of range"
         return f"`{name}` has {has} ({row_list(numbers[bad])}), and {user} needs {self.needs}."
 
 

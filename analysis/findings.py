@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def findings(fit: "Fit") -> list[Finding]:
     failed = [Finding(check.code, check.message) for check in fit.checks if check.state == "bad"]
-    return [*fit.solution.findings(), *_rows(fit), *_design(fit), *_response(fit), *failed]
+    return [*fit.solution.findings(), *_rows(fit), *_design(fit), *_response(fit), *_range(fit), *failed]
 
 
 def _rows(fit: "Fit") -> Iterator[Finding]:
@@ -78,14 +78,21 @@ def _response(fit: "Fit") -> Iterator[Finding]:
             "Try a power nearer the log."
         )
         yield Finding("back_transform_undefined", message)
+
+
+def _range(fit: "Fit") -> Iterator[Finding]:
+    """A sound line that starts near zero may dip below it by chance, so it is allowed half a typical error."""
     low, high = float(fit.y.min()), float(fit.y.max())
-    if low >= 0:
-        least, most = np.min(fit.fitted_original), np.max(fit.fitted_original)
-        below, above = least < -1e-9 * high, high <= 1 and 1 + 1e-9 < most < np.inf
-        if below or above:
-            limit = "never negative" if below else "never above 1"
-            message = f"The fit reaches {figure(least if below else most, 3)}, but `{name}` is {limit}."
-            yield Finding("out_of_range", message, _ways_into_range(fit, low, high))
+    if low < 0:
+        return
+    sound = fit.checks[0].state in ("good", "unknown") and all(check.state != "bad" for check in fit.checks[1:3])
+    slack = 1e-9 * high + (fit.rmse_original / 2 if sound and low > 0 and np.isfinite(fit.rmse_original) else 0)
+    least, most = np.min(fit.fitted_original), np.max(fit.fitted_original)
+    below, above = least < -slack, high <= 1 and 1 + slack < most < np.inf
+    if below or above:
+        limit = "never negative" if below else "never above 1"
+        message = f"The fit reaches {figure(least if below else most, 3)}, but `{fit.response.name}` is {limit}."
+        yield Finding("out_of_range", message, _ways_into_range(fit, low, high))
 
 
 def _ways_into_range(fit: "Fit", low: float, high: float) -> tuple[str, ...]:

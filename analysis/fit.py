@@ -1,6 +1,6 @@
 """A fitted model: one shape of result, whatever the method. Each part is computed when first asked for."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -183,11 +183,11 @@ class Fit:
             "model": str(self.spec),
             "summary": self.summary,
             "coefficients": self.coefficients,
-            "lambda": peak and asdict(peak) | {"suggested": peak.suggested},
+            "lambda": peak and vars(peak) | {"suggested": peak.suggested},
             "steps": self.steps,
-            "tests": {name: asdict(test) for name, test in self.tests.items()},
+            "tests": {name: vars(test) for name, test in self.tests.items()},
             "vif": self.vif,
-            "checks": [asdict(check) for check in self.checks],
-            "findings": [asdict(finding) for finding in self.findings],
+            "checks": [vars(check) for check in self.checks],
+            "findings": [vars(finding) for finding in self.findings],
         }
         return plain(result) | ({"points": records(**self.points())} if points else {})

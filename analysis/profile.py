@@ -32,12 +32,12 @@ class Peak:
     conf_high: float | None
     log_lik: float
 
+    @property
+    def interval(self) -> tuple[float, float]:
+        return -LIMIT if self.conf_low is None else self.conf_low, LIMIT if self.conf_high is None else self.conf_high
+
     def holds(self, value: float) -> bool:
-        low, high = (
-            (-LIMIT if self.conf_low is None else self.conf_low),
-            (LIMIT if self.conf_high is None else self.conf_high),
-        )
-        return low <= value <= high
+        return self.interval[0] <= value <= self.interval[1]
 
     @property
     def suggested(self) -> float:
@@ -71,6 +71,12 @@ def climb(
     return Peak(best, crossing(fallen[fallen < best][::-1]), crossing(fallen[fallen > best]), height)
 
 
+def _series(sizes: Vector, low: float, high: float) -> Curve:
+    """A Chebyshev series as a sum of cosines, several times quicker at one point than numpy's own."""
+    orders = np.arange(len(sizes))
+    return lambda at: np.cos(np.multiply.outer(np.arccos(2 * (at - low) / (high - low) - 1), orders)) @ sizes
+
+
 @dataclass(frozen=True, eq=False)
 class Profile:
     """`basis` has orthonormal columns: those of the design, after each row was multiplied by its `root_weights`."""
@@ -98,22 +104,30 @@ class Profile:
 
     @cached_property
     def peak(self) -> Peak:
-        return (len(self.logs) > _LONG and self._peak_from_few_passes()) or climb(self)
+        """Near its top, a few exact points mostly fix the curve to rounding error, and spare a search of the rows."""
+        long = len(self.logs) > _LONG
+        low, high = self._around_top_of_sample() if long else self._around_top()
+        sizes = Chebyshev.interpolate(self, 8 if long else 24, [low, high]).coef
+        if np.abs(sizes[-2:]).max() * (high - low) < 1e-7 * abs(sizes[2]):
+            peak = climb(_series(sizes, low, high), low, high)
+            if (peak.conf_low is not None or low == -LIMIT) and (peak.conf_high is not None or high == LIMIT):
+                return peak
+        return climb(self)
 
-    def _peak_from_few_passes(self) -> Peak | None:
-        """A sample of the rows finds the neighbourhood, where nine exact points fix the curve to rounding error."""
+    def _around_top(self) -> tuple[float, float]:
+        grid = np.linspace(-LIMIT, LIMIT, 21)
+        values = self(grid)
+        near = grid[values >= values.max() - CUT]
+        return max(near[0] - 0.5, -LIMIT), min(near[-1] + 0.5, LIMIT)
+
+    def _around_top_of_sample(self) -> tuple[float, float]:
         chosen = np.random.default_rng(0).integers(len(self.logs), size=_LONG // 3)
-        vectors, sizes, _ = np.linalg.svd(self.basis[chosen], full_matrices=False)
+        # The sample may lack a rare level, and so have a lower rank.
+        basis = self.basis[chosen]
+        sizes, vectors = np.linalg.eigh(basis.T @ basis)
+        basis = basis @ (vectors[:, sizes > 1e-10] / np.sqrt(sizes[sizes > 1e-10]))
         weights = None if self.root_weights is None else self.root_weights[chosen]
-        rough = climb(Profile(self.family, self.logs[chosen], vectors[:, sizes > 1e-9], weights), cut=12)
-        low, high = (
-            -LIMIT if rough.conf_low is None else rough.conf_low,
-            LIMIT if rough.conf_high is None else rough.conf_high,
-        )
-        curve = Chebyshev.interpolate(self, 8, [low, high])
-        peak = climb(curve, low, high)
-        closed = peak.conf_low is not None and peak.conf_high is not None
-        return peak if closed and np.abs(curve.coef[-2:]).max() * (high - low) < 1e-7 * abs(curve.coef[2]) else None
+        return climb(Profile(self.family, self.logs[chosen], basis, weights), cut=12).interval
 
     @cached_property
     def _total(self) -> float:

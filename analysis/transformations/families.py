@@ -28,7 +28,7 @@ class Family(Transformation):
         raise NotImplementedError
 
     def logs(self, y: Vector) -> Vector:
-        """All that `from_logs` needs of y, so that a search over λ takes the logs once. Their sum gives the Jacobian."""
+        """All that `from_logs` needs of y, so that a search over λ takes them once. Their sum gives the Jacobian."""
         raise NotImplementedError
 
     def from_logs(self, logs: Vector) -> Vector:
@@ -74,6 +74,9 @@ class BoxCox(Family):
         # At λ = 1 it is a plain shift, and a straight line may well go below zero.
         return np.where(self.lambda_ == 1, z + np.exp(self.anchor), y) if np.any(self.lambda_ == 1) else y
 
+    def reachable(self, z: Vector) -> Mask:
+        return (z * self.lambda_ > -self.unit) | (self.lambda_ == 1)
+
 
 class YeoJohnson(Family):
     """Box-Cox of y + 1 above zero, and its mirror image at 2 − λ below."""
@@ -101,7 +104,10 @@ class YeoJohnson(Family):
 
 def _bend(logs: Any, power: Any) -> Any:
     power = _nonzero(power)
-    return np.expm1(logs * power) / power
+    bent = np.asarray(logs * power)
+    np.expm1(bent, out=bent)
+    bent /= power
+    return bent[()]
 
 
 def _unbend(z: Vector, power: Any) -> Vector:
