@@ -6,8 +6,17 @@ Each takes a `Problem`, then the options of the model text, and gives a `Solutio
 from collections.abc import Callable
 
 from unbend.analysis.methods.base import Solution
+from unbend.analysis.methods.links.binomial import BinomialModel, QuasiBinomialModel
+from unbend.analysis.methods.links.glm import GammaModel, GaussianModel, PoissonModel
+from unbend.analysis.methods.links.negbin import NegativeBinomialModel
 from unbend.analysis.methods.ols import LeastSquares
 
 METHODS: dict[str, Callable[..., Solution]] = {
     "ols": LeastSquares,
+    "gaussian": GaussianModel,
+    "gamma": GammaModel,
+    "binomial": BinomialModel,
+    "quasibinomial": QuasiBinomialModel,
+    "poisson": PoissonModel,
+    "negbin": NegativeBinomialModel,
 }

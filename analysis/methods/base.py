@@ -13,6 +13,7 @@ from unbend.analysis.design import Design, factoring
 from unbend.analysis.domains import POSITIVE
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.spec import Spec
+from unbend.analysis.language.tree import Node
 from unbend.analysis.response import Response
 from unbend.analysis.rows import Rows
 
@@ -45,6 +46,32 @@ class Guide:
     cut: float | None = None
     diagonal: bool = False
     log_x: bool = False
+
+
+class Confusion(NamedTuple):
+    """The rows, by what a yes-or-no model predicts and whether it is right."""
+
+    true_positive: float
+    false_positive: float
+    false_negative: float
+    true_negative: float
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """A penalised fit at each of `penalties`, from the largest down.
+
+    `coefficients` has a row for each penalty and a column for each of `names`, per standard deviation of that column.
+    `cv_error` is the cross-validated mean squared error. It is least at `best`, and within `cv_se` of that at `one_se`.
+    """
+
+    names: list[str]
+    penalties: Vector
+    coefficients: Matrix
+    cv_error: Vector
+    cv_se: Vector
+    best: float
+    one_se: float
 
 
 class Bands(NamedTuple):
@@ -133,6 +160,11 @@ class Solution:
     discrete = False
     # The function that makes the mean linear in the coefficients.
     link = "identity"
+    # How the response scatters around its mean, by the name that follows `using`.
+    family = "gaussian"
+    penalty: float | None = None
+    # A curve's right side, in which `names` are the parameters.
+    formula: Node | None = None
     residual_name = "Residual"
     # What the method does not support, and why, in a sentence for the page.
     absent = ""
@@ -255,7 +287,15 @@ class Solution:
     def findings(self) -> list[Finding]:
         return []
 
-    def guide(self) -> Guide | None:
+    def guide(self) -> Guide:
+        raise NotImplementedError
+
+    def confusion(self, threshold: float = 0.5) -> Confusion | None:
+        """For a yes-or-no response: a row is called yes if its fitted chance is at least `threshold`."""
+        return None
+
+    @property
+    def path(self) -> Path | None:
         return None
 
 

@@ -9,7 +9,8 @@ import scipy
 from unbend.analysis.arrays import Matrix, Vector
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.tree import Node
-from unbend.analysis.methods.base import Problem, Solution
+from unbend.analysis.methods import guides
+from unbend.analysis.methods.base import Guide, Problem, Solution
 from unbend.analysis.rows import Rows
 
 
@@ -83,6 +84,9 @@ class LeastSquares(Solution):
         statistic = effects @ np.linalg.lstsq(scatter, effects)[0] / df_model
         p_value = scipy.special.fdtrc(df_model, df, statistic)
         return {"adj_r_squared": adjusted, "statistic": statistic, "df_model": df_model, "p_value": p_value}
+
+    def guide(self) -> Guide:
+        return guides.influence(self)
 
 
 def with_offset(estimates: Vector, problem: Problem) -> Vector:

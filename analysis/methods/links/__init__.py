@@ -1,0 +1,1 @@
+"""Generalised linear models: a link makes the mean linear, and a family says how y scatters around it."""
