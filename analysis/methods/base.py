@@ -1,6 +1,6 @@
 """What a method is given, and the one kind of answer that every method gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from unbend.analysis.design import Design, factoring
 from unbend.analysis.domains import POSITIVE
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.spec import Spec
-from unbend.analysis.language.tree import Node
+from unbend.analysis.language.tree import Node, Span
 from unbend.analysis.response import Response
 from unbend.analysis.rows import Rows
 
@@ -101,6 +101,14 @@ class Problem:
     response: Response
     y: Vector
     tuned: features.Tuned = field(default_factory=dict)
+
+    @property
+    def method_span(self) -> Span:
+        return self.spec.method.span if self.spec.method else None
+
+    def without_method(self) -> str:
+        """The text of the same model by least squares."""
+        return str(replace(self.spec, method=None))
 
     @cached_property
     def z(self) -> Vector:

@@ -9,9 +9,9 @@ POINTS = 300
 COOKS = 0.5
 
 
-def spaced(length: int) -> Index:
+def spaced(length: int, most: int = POINTS) -> Index:
     """Evenly spaced places, with both ends."""
-    return np.linspace(0, length - 1, min(length, POINTS)).round().astype(np.int64)
+    return np.linspace(0, length - 1, min(length, most)).round().astype(np.int64)
 
 
 def influence(solution: Solution) -> Guide:

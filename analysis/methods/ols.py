@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from unbend.analysis.arrays import Matrix, Vector
+from unbend.analysis.arrays import Matrix, Vector, blocks
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.tree import Node
 from unbend.analysis.methods import guides
@@ -92,3 +92,9 @@ class LeastSquares(Solution):
 def with_offset(estimates: Vector, problem: Problem) -> Vector:
     """The intercept takes up what the response's working scale left out."""
     return estimates + np.eye(1, len(estimates))[0] * problem.response.offset
+
+
+def gram(basis: Matrix, weights: Vector) -> Matrix:
+    """The weighted cross-products of the columns."""
+    parts = blocks(len(basis), min(basis.shape[1], 32))
+    return np.sum([(basis[part].T * weights[part]) @ basis[part] for part in parts], axis=0)

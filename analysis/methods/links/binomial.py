@@ -1,7 +1,7 @@
 """A response that is yes or no, or a share."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from unbend.analysis.rows import Rows
 
 
 class BinomialModel(Linked):
-    kind: Any = Binomial
+    kind: ClassVar[type[Family]] = Binomial
     estimates_dispersion = False
 
     @cached_property

@@ -98,7 +98,7 @@ class Gamma(Family):
             exact = shapes * (np.log(shapes) - 1) - scipy.special.gammaln(shapes)
             # Stirling's series, where the exact terms would cancel.
             terms = np.where(shapes < 1e4, exact, np.log(shapes / (2 * np.pi)) / 2 - 1 / (12 * shapes))
-            return dot(counts, terms) - np.exp(log_shape) * deviance / 2
+            return counts @ terms - np.exp(log_shape) * deviance / 2
 
         # The shape lies between n / deviance and twice that.
         low = np.log(len(y) / deviance)

@@ -48,7 +48,7 @@ class NegativeBinomialModel(Linked):
         def score(log_theta: float) -> float:
             theta, digamma = np.exp(log_theta), scipy.special.digamma
             rows = (mean - self.problem.z) / (mean + theta) - np.log1p(mean / theta)
-            return theta * (dot(self._shares, digamma(theta + self._counts) - digamma(theta)) + dot(self.w, rows))
+            return theta * (self._shares @ (digamma(theta + self._counts) - digamma(theta)) + dot(self.w, rows))
 
         widest = np.log([LEAST_THETA, self._most])
         near = np.clip(np.log(self.theta) + np.array([-0.1, 0.1]), *widest)
@@ -88,7 +88,7 @@ class NegativeBinomialModel(Linked):
         bend = (2 * self.log_lik - self._profile(top + np.array([-step, step])).sum()) / step**2
         reach = 3.5 / np.sqrt(max(bend, 1))
         unbounded = self.theta == self._most
-        ends = [top - 11, top] if unbounded else [top - reach, top + reach]
+        ends = (top - 11, top) if unbounded else (top - reach, top + reach)
         curve = np.polynomial.Chebyshev.interpolate(self._profile, 6 if reach < 0.3 else 20, ends)
         grid = np.linspace(*ends, 101)
         found = "Here it has no peak, so Poisson will do." if unbounded else f"It peaks at {figure(self.theta, 3)}."

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from unbend.analysis.arrays import Vector
+from unbend.analysis.arrays import Mask, Vector
 from unbend.analysis.domains import NOT_NEGATIVE, POSITIVE, Domain
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.tree import Call, Name, call
@@ -35,7 +35,7 @@ def check_response(problem: Problem, family: str, link: str, w: Vector) -> None:
         raise UnbendError(
             f"A link takes the place of `{spec.response}`. Use one or the other.",
             span=spec.response.span,
-            ways_out=(using(problem, family, link), str(replace(spec, method=None))),
+            ways_out=(using(problem, family, link), problem.without_method()),
         )
     fault = DOMAINS[family].fault(y, numbers, spec.response, f"`{family}`") if family in DOMAINS else None
     if not fault and family in ("poisson", "negbin") and (odd := _fractional(y)).any():
@@ -69,5 +69,5 @@ def alternatives(problem: Problem) -> tuple[str, ...]:
     return tuple(way for way in ways if way != str(spec))
 
 
-def _fractional(values: Vector) -> Vector:
+def _fractional(values: Vector) -> Mask:
     return np.abs(values - np.round(values)) > 1e-3

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from unbend.analysis.arrays import Mask, Matrix, Vector, blocks, dot
+from unbend.analysis.arrays import Mask, Matrix, Vector, dot
 from unbend.analysis.methods.links.families import Family
+from unbend.analysis.methods.ols import gram
 
 MAX_STEPS = 200
 
@@ -128,12 +129,7 @@ class Point:
         return edge & (len(rest) < basis.shape[1] or np.linalg.svdvals(rest)[-1] < 1e-10)
 
 
-def gram(basis: Matrix, weights: Vector) -> Matrix:
-    parts = blocks(len(basis), min(basis.shape[1], 32))
-    return np.sum([(basis[part].T * weights[part]) @ basis[part] for part in parts], axis=0)
-
-
 def _solve(information: Matrix, score: Vector) -> Vector:
     if not np.isfinite(information).all():
         return score * np.nan
-    return np.linalg.lstsq(information, score, rcond=1e-15)[0]
+    return np.linalg.lstsq(information, score, rcond=1e-15)[0].astype(float)

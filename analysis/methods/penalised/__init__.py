@@ -1,0 +1,1 @@
+"""Ridge, the lasso and the elastic net, with glmnet's standardising and scale of penalty."""
