@@ -35,6 +35,7 @@ def table(rows: int) -> pd.DataFrame:
 def savings(frame: pd.DataFrame) -> Iterator[tuple[str, str, str, str]]:
     """Each has a label, a separator, its text, and a last line."""
     gappy = frame.assign(dose=frame.dose.mask(frame.id % 50 == 7))
+    yield "clean, ASCII", ",", frame.to_csv(index=False).encode("ascii", "ignore").decode(), ""
     yield "clean", ",", frame.to_csv(index=False), ""
     yield "quoted, with NA", ",", gappy.to_csv(index=False, quoting=2, na_rep="NA").replace('"NA"', "NA"), ""
     yield "decimal commas", ";", frame.to_csv(index=False, sep=";", decimal=",", date_format="%d.%m.%Y"), ""
