@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
+from unbend.analysis.advice import suggestion
 from unbend.analysis.comparing import comparison, stepwise
 from unbend.analysis.comparing.progress import Progress
 from unbend.analysis.examples import load as example
@@ -13,9 +15,9 @@ from unbend.analysis.fitting import fit_table
 from unbend.analysis.reading import read
 from unbend.analysis.table import Table
 
-__all__ = ["Fit", "Table", "compare", "example", "fit", "read", "step"]
+__all__ = ["Fit", "Table", "compare", "example", "fit", "read", "step", "suggest"]
 
-Data = str | Path | Table | pd.DataFrame
+Data: TypeAlias = str | Path | Table | pd.DataFrame
 
 
 def fit(data: Data, model: str, where: str | None = None, exclude: Iterable[int] = ()) -> Fit:
@@ -49,3 +51,10 @@ def step(
 ) -> stepwise.Stepwise:
     """Drop and add terms of `model` while `criterion` falls. `scope` names more that may be added, such as `.^2`."""
     return stepwise.step(read(data), model, criterion, where, exclude, scope, progress)
+
+
+def suggest(
+    data: Data, model: str, where: str | None = None, exclude: Iterable[int] = (), progress: Progress | None = None
+) -> suggestion.Advice:
+    """Search transformations, curves and links for a few models better than `model`, or advise keeping it."""
+    return suggestion.suggest(read(data), model, where, exclude, progress)

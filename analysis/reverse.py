@@ -74,7 +74,7 @@ def reverse(fit: Fit, y: float) -> Reverse:
     grid = np.unique(np.concatenate([below, np.linspace(first, last, _POINTS), quantiles, above]))
     values = gaps(grid)
     # A yes-or-no response is asked about as a probability, which no single new row has.
-    known = np.isfinite(values).any(axis=1)
+    known = [np.isfinite(each).any() for each in values]
     by_row = known[3] and not np.isin(fit.y, (0, 1)).all()
     band, limits = ("prediction", [3, 4]) if by_row else ("confidence", [1, 2]) if known[1] else (None, [])
     edges = sorted(edge for row in limits for edge in _roots(gaps, row, grid, values[row]))

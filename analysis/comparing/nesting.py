@@ -11,9 +11,8 @@ import scipy
 from unbend.analysis.arrays import Matrix, plain
 from unbend.analysis.design.factoring import TOLERANCE
 from unbend.analysis.fit import Fit
+from unbend.analysis.methods.links.glm import Linked
 from unbend.analysis.methods.ols import LeastSquares
-
-_LINK_MODELS = ("gaussian", "gamma", "binomial", "poisson", "negbin")
 
 
 @dataclass(frozen=True)
@@ -56,8 +55,7 @@ def _test(small: Fit, large: Fit, places: tuple[int, int]) -> NestedTest | None:
 
 def _kind(fit: Fit) -> tuple[Any, ...] | None:
     """What both must share. A λ that was estimated bends the scale to each model, so such a model has no test."""
-    testable = isinstance(fit.solution, LeastSquares) or fit.spec.method_name in _LINK_MODELS
-    if not testable or fit.response.estimates_lambda:
+    if not isinstance(fit.solution, LeastSquares | Linked) or fit.response.estimates_lambda:
         return None
     return fit.spec.method_name, fit.solution.link, fit.spec.weights
 

@@ -12,7 +12,6 @@ from unbend.analysis.fit import Fit
 from unbend.analysis.fitting import fit_rows
 from unbend.analysis.language.edits import with_terms
 from unbend.analysis.language.terms import Term
-from unbend.analysis.methods.ols import LeastSquares
 from unbend.analysis.steps.factor import Factor
 
 # Terms by their places in the largest model.
@@ -71,7 +70,7 @@ class Projections:
         self._target = ((problem.z if roots is None else problem.z * roots) @ basis)[first:]
         places: dict[Term, int] = {term: place for place, term in enumerate(problem.spec.terms)}
         owners = np.array([places.get(column.term, -1) for column in design.columns])
-        self._own = [np.flatnonzero(owners == place) for place in places.values()]
+        self._own = [np.flatnonzero(owners == place).tolist() for place in places.values()]
         self._floor, self._always, self._n = float(solution.deviance), first + 1, solution.nobs
         self._shift = problem.response.log_jacobian(problem.y) + (0 if roots is None else np.log(roots).sum())
         self._noise = (1e-12 * np.abs(problem.z).max()) ** 2
@@ -79,10 +78,10 @@ class Projections:
     @staticmethod
     def suits(largest: Fit) -> bool:
         """Whether every smaller model is some of the same columns. A factor's coding changes with its margins."""
-        solution, terms = largest.solution, {frozenset(term) for term in largest.spec.terms}
-        if not isinstance(solution, LeastSquares) or largest.response.estimates_lambda or solution.problem.tuned:
+        problem, terms = largest.solution.problem, {frozenset(term) for term in largest.spec.terms}
+        if largest.spec.method_name != "ols" or largest.response.estimates_lambda or problem.tuned:
             return False
-        factors = {node for node, feature in solution.design.variables.items() if isinstance(feature.step, Factor)}
+        factors = {node for node, feature in problem.design.variables.items() if isinstance(feature.step, Factor)}
         terms |= {frozenset()} if largest.spec.intercept else set()
         return all(term - {node} in terms for term in terms for node in term & factors)
 

@@ -42,7 +42,7 @@ class Sweep:
         """The lowest whose cross-validated error is within one standard error of the best."""
         scores = {degree: entry.cv for degree, entry in enumerate(self.comparison.entries, 1) if entry.rank}
         best = min(scores.values(), key=lambda score: score.rmse, default=None)
-        return best and next(degree for degree, score in scores.items() if not trails(score, best, errors=1))
+        return next((degree for degree, score in scores.items() if best and not trails(score, best, errors=1)), None)
 
     @property
     def verdict(self) -> str:
