@@ -14,6 +14,9 @@ Mask = np.ndarray[Any, np.dtype[np.bool_]]
 Index = np.ndarray[Any, np.dtype[np.int64]]
 Column = Vector | pd.Categorical
 
+# The largest matrix that a model may ask for: 2 GB.
+MAX_CELLS = 250_000_000
+
 
 def blocks(length: int, width: int = 1) -> Iterator[slice]:
     """Slices of about 128,000 cells each, for work that has `width` cells for each of `length` items."""
@@ -23,7 +26,8 @@ def blocks(length: int, width: int = 1) -> Iterator[slice]:
 
 def dot(a: Vector, b: Vector) -> Any:
     """Along the rows."""
-    return np.einsum("...n,...n->...", a, b)
+    with np.errstate(all="ignore"):
+        return np.vecdot(a, b)
 
 
 def plain(value: Any) -> Any:

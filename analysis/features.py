@@ -9,17 +9,19 @@ import numpy as np
 import pandas as pd
 
 from unbend.analysis import domains
-from unbend.analysis.arrays import Column, Vector
+from unbend.analysis.arrays import MAX_CELLS, Column, Vector
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.arguments import bind, look_up, signature
 from unbend.analysis.language.spec import TermError
-from unbend.analysis.language.tree import Call, Constant, Dot, Name, Node, is_call, names
+from unbend.analysis.language.tree import Call, Constant, Dot, Name, Node, is_call, names, walk
 from unbend.analysis.rows import Rows, days
 from unbend.analysis.steps import STEPS
 from unbend.analysis.steps.base import Step, Unfit
 from unbend.analysis.steps.factor import Factor, as_text
 from unbend.analysis.steps.operators import ARITHMETIC, COMPARISONS, TESTS, Operator
 from unbend.analysis.words import row_list
+
+MAX_OPTIONS = 1_000
 
 # Options that the model as a whole settles for a call, such as the power in `power(x)`.
 Tuned = Mapping[Node, Mapping[str, Any]]
@@ -184,6 +186,8 @@ def _simplified(node: Node, rows: Rows) -> Node:
     if node.function == "%in%":
         left, right = node.args
         options = right.args if isinstance(right, Call) and is_call(right, "c") and right.args else (right,)
+        if any(is_call(each, "%in%") for each in walk(left)) or len(options) > min(MAX_OPTIONS, MAX_CELLS / len(rows)):
+            raise UnbendError("This `%in%` is too long, or inside another. Compare with fewer values.", span=node.span)
         tests: list[Node] = [Call("==", (left, each), span=node.span) for each in options]
         return Call(">", (Call("+", tuple(tests)), Constant(0.0)), span=node.span)
     if node.function in COMPARISONS and any(name in rows.names and rows.is_date(name) for name in names(node)):

@@ -7,7 +7,7 @@ import numpy as np
 
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
-from unbend.analysis.language.spec import Spec, TermError
+from unbend.analysis.language.spec import Spec, ways_out_of
 from unbend.analysis.language.tree import Call, Name
 from unbend.analysis.methods.base import Problem
 from unbend.analysis.response import learn_response
@@ -21,7 +21,8 @@ from unbend.analysis.tuning import tune
 def fit_table(table: Table, model: str | Spec, where: str | None = None, exclude: Iterable[int] = ()) -> Fit:
     columns = dict.fromkeys(table.frame)
     spec = (model if isinstance(model, Spec) else Spec.parse(model)).resolve(columns)
-    return fit_selection(spec, select(table, spec.required(columns), where, exclude))
+    with ways_out_of(spec):
+        return fit_selection(spec, select(table, spec.required(columns), where, exclude))
 
 
 def fit_selection(spec: Spec, selection: Selection) -> Fit:
@@ -30,10 +31,8 @@ def fit_selection(spec: Spec, selection: Selection) -> Fit:
 
 def fit_rows(spec: Spec, rows: Rows) -> Fit:
     """Learns everything, λ and knots too, from these rows alone. `spec` is resolved, and the rows are complete."""
-    try:
+    with ways_out_of(spec):
         return Fit(solve(_pose(spec, rows)))
-    except TermError as error:
-        raise error.within(spec) from None
 
 
 def _pose(spec: Spec, rows: Rows) -> Problem:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -58,9 +59,10 @@ def climb(
     found = scipy.optimize.minimize_scalar(
         lambda at: -curve(at), bounds=near, method="bounded", options={"xatol": 1e-8}
     )
-    best, height = (
-        (float(found.x), -float(found.fun)) if -found.fun > values[top] else (float(grid[top]), float(values[top]))
-    )
+    # A perfect fit is a spike, which the search only comes near. Its power is then most likely a simple fraction.
+    candidates = np.array([found.x, grid[top], Fraction(found.x).limit_denominator(100)], float).clip(low, high)
+    heights = curve(candidates)
+    best, height = float(candidates[heights.argmax()]), float(heights.max())
     fallen = grid[values < height - cut]
 
     def crossing(beyond: Vector) -> float | None:
@@ -90,10 +92,9 @@ class Profile:
         """The log-likelihood of y in its own units."""
         n, flat = len(self.logs), np.atleast_1d(lambdas)
         with np.errstate(all="ignore"):
-            squares = self._squares(self.family.at(flat[:, None]))
-            values = (
-                self._constant + (flat - 1) * self._total - n * flat * self.family.anchor - n / 2 * np.log(squares / n)
-            )
+            family = self.family.at(flat[:, None])
+            spread = family.log_unit[:, 0] + np.log(self._squares(family) / n) / 2
+            values = self._constant + (flat - 1) * self._total - n * spread
         return np.where(np.isfinite(values), values, NO_LIKELIHOOD).reshape(np.shape(lambdas))[()]
 
     def sketch(self, lambdas: Vector) -> Vector:
@@ -107,7 +108,7 @@ class Profile:
         """Near its top, a few exact points mostly fix the curve to rounding error, and spare a search of the rows."""
         long = len(self.logs) > _LONG
         low, high = self._around_top_of_sample() if long else self._around_top()
-        sizes = Chebyshev.interpolate(self, 8 if long else 24, [low, high]).coef
+        sizes = Chebyshev.interpolate(self, 8 if long else 24, [low, high]).coef.astype(float)
         if np.abs(sizes[-2:]).max() * (high - low) < 1e-7 * abs(sizes[2]):
             peak = climb(_series(sizes, low, high), low, high)
             if (peak.conf_low is not None or low == -LIMIT) and (peak.conf_high is not None or high == LIMIT):

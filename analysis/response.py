@@ -109,7 +109,7 @@ def learn_response(spec: Spec, rows: Rows) -> tuple[Response, Vector]:
     if len(levels) > 2 or values.ndim > 1:
         kind = f"text with {len(levels):,} levels" if levels else "several columns"
         raise UnbendError(f"`{inner}` is {kind}. The response must be a number, or have two levels.", span=inner.span)
-    y = values.codes.astype(float) if levels else values
+    y = values.codes.astype(float) if isinstance(values, pd.Categorical) else values
     if count_distinct(y, 2) < 2:
         only = levels[0] if levels else figure(y[0])
         problem = f"`{inner}` is {only} in every row in use" if len(y) > 1 else f"Only one row of `{inner}` is in use"
@@ -217,8 +217,9 @@ def _refusal(fault: str, spec: Spec, outcome: Node, y: Vector, node: Node) -> Un
     else:
         responses = ways_past_zero(outcome, y)
         ways = [replace(spec, response=each) for each in responses]
-        advice = "Try " + ", ".join(f"`{each}`" for each in responses)
+        options = [f"`{each}`" for each in responses]
         if y.min() >= 0:
             ways.append(replace(spec, response=outcome, method=Call("gaussian", (Name("log"),))))
-        advice += " or a log link." if y.min() >= 0 else "."
+            options.append("a log link")
+        advice = f"Try {', '.join(options[:-1])} or {options[-1]}."
     return UnbendError(f"{fault} {advice}", span=node.span, ways_out=tuple(map(str, ways)))

@@ -10,8 +10,10 @@ from unbend.analysis import features
 from unbend.analysis.arrays import Mask
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.parser import parse_expression
-from unbend.analysis.language.spec import check_names
+from unbend.analysis.language.spec import TermError, check_names
+from unbend.analysis.language.tree import Name
 from unbend.analysis.rows import Rows
+from unbend.analysis.steps.operators import as_truth
 from unbend.analysis.table import Table
 from unbend.analysis.words import listing
 
@@ -45,13 +47,15 @@ def select(table: Table, required: Iterable[str], where: str | None = None, excl
     missing = {f"`{name}`": pd.isna(everything[name]) for name in required}
     missing |= {} if unknown is None else {"the filter's columns": unknown}
     missing = {name: mask & wanted for name, mask in missing.items() if mask.any()}
-    gaps = {name: int(mask.sum()) for name, mask in missing.items() if mask.any()}
+    gaps = {name: int(mask.sum()) for name, mask in missing.items()}
     incomplete = np.logical_or.reduce([np.zeros(total, bool), *missing.values()])
     kept = wanted & ~incomplete
     if not kept.any():
         if gaps:
-            raise UnbendError(
-                f"No row is complete: there are gaps in {listing(list(gaps))}. Remove the emptiest from the model."
+            emptiest = sorted(gaps, key=lambda name: -gaps[name])
+            raise TermError(
+                f"No row is complete: there are gaps in {listing(emptiest)}. Remove the emptiest from the model.",
+                Name(emptiest[0][1:-1]),
             )
         raise UnbendError("Every row is left out. Put some back.")
     rows = everything if kept.all() else everything.take(kept)
@@ -62,11 +66,12 @@ def _filter(where: str, rows: Rows) -> tuple[Mask, Mask]:
     """The rows that pass, and those for which a gap leaves it open."""
     try:
         node = parse_expression(where)
-        check_names(node, rows.names)
-        _, truth = features.learn(node, rows)
+        check_names(node, rows.names, hint=' Text goes in quotes, as in `group == "a"`.')
+        _, values = features.learn(node, rows)
     except UnbendError as error:
         raise FilterError(f"In the filter: {error}", span=error.span) from None
-    if not features.is_test(node):
+    truth = np.asarray(as_truth(values))
+    if not (features.is_test(node) or (isinstance(values, pd.Categorical) and truth.dtype == float)):
         raise FilterError(f"The filter `{where}` is not a condition. Compare something, as in `x > 0`.")
     if not (truth == 1).any():
         raise FilterError(f"No row passes the filter `{where}`. Loosen it, or clear it.")

@@ -27,5 +27,5 @@ def profile_of(problem: Problem) -> Profile | None:
         roots = problem.weighting.roots if problem.weighting else None
         return Profile(family, family.logs(response.inner.forward(problem.y)), problem.weighted_basis[0], roots)
 
-    key = (problem.design_key, problem.spec.weights, response.outcome.node, type(family), repr(response.chain[:-1]))
+    key = (problem.design_key, problem.spec.weights, response.outcome.node, repr((family.at(1), response.chain[:-1])))
     return problem.rows.memo(key, make)

@@ -11,7 +11,7 @@ import pandas as pd
 from unbend.analysis import features
 from unbend.analysis.arrays import Mask, Matrix, Vector
 from unbend.analysis.design import centring, factoring
-from unbend.analysis.design.columns import Atom, DesignColumn, base_of_power, lay_out
+from unbend.analysis.design.columns import Atom, DesignColumn, base_of_power, check_size, lay_out
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.features import Feature
 from unbend.analysis.language.terms import Term
@@ -35,8 +35,11 @@ class Design:
 
     @classmethod
     def learn(cls, terms: tuple[Term, ...], intercept: bool, rows: Rows, tuned: features.Tuned | None = None) -> Self:
-        nodes = dict.fromkeys(node for term in terms for node in term)
-        learnt = {node: features.learn_variable(node, rows, tuned) for node in nodes}
+        check_size(len(terms), len(rows))
+        learnt, width = {}, 0
+        for node in dict.fromkeys(node for term in terms for node in term):
+            _, values = learnt[node] = features.learn_variable(node, rows, tuned)
+            check_size(width := width + values.size // len(rows), len(rows))
         variables = {node: feature for node, (feature, _) in learnt.items()}
         columns = lay_out(terms, intercept, learnt, len(rows))
         atoms = _atoms(variables, rows, {node: values for node, (_, values) in learnt.items()})
@@ -47,7 +50,7 @@ class Design:
                     [each.monomial for each, keep in zip(columns, kept, strict=True) if keep], atoms
                 )
             basis, r = factoring.qr(centred.apply(atoms, len(rows)))
-            if (fine := factoring.independent(r, len(rows))).all():
+            if (fine := factoring.independent(r, centred.noise * len(rows) ** 0.5)).all():
                 return cls(variables, columns, kept, basis, centred, np.linalg.inv(r))
             kept[kept] = fine
         raise UnbendError("Every predictor is zero in every row, and there is no intercept. Choose other predictors.")

@@ -50,6 +50,12 @@ class Centring:
             frames.append(frame)
         return cls(monomials, frames, shifts, mix)
 
+    @property
+    def noise(self) -> Vector:
+        """The rounding error of each column, whose values are near 1. Centring a time stamp magnifies it."""
+        far = [max((abs(centre) / spread for centre, spread in frame.values()), default=0) for frame in self.frames]
+        return 1e-13 + 4e-16 * np.array(far)
+
     def apply(self, atoms: Mapping[Atom, Vector], rows: int) -> Matrix:
         matrix = np.empty((rows, len(self.monomials)), order="F")
         for column, monomial in enumerate(self.monomials):

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from unbend.analysis.arrays import MAX_CELLS
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.features import Feature
 from unbend.analysis.language.spec import TermError
@@ -15,7 +16,6 @@ from unbend.analysis.language.tree import Call, Constant, Node, show
 from unbend.analysis.steps.poly import MAX_DEGREE, Poly
 
 MAX_COLUMNS = 2_500
-MAX_CELLS = 250_000_000
 MAX_LEVELS = 1_000
 
 # A variable's values, or one column of its matrix, or the dummy for one of its levels.
@@ -63,7 +63,7 @@ def lay_out(
                 spanned = True
             else:
                 choices.append(_numeric(feature, node, values))
-        _check_size(len(columns) + math.prod(map(len, choices)), rows)
+        check_size(len(columns) + math.prod(map(len, choices)), rows)
         # The first factor varies fastest.
         for parts in product(*reversed(choices)):
             powers: dict[Atom, int] = {}
@@ -101,7 +101,7 @@ def _check_levels(node: Node, levels: int, rows: int) -> None:
         )
 
 
-def _check_size(columns: int, rows: int) -> None:
+def check_size(columns: int, rows: int) -> None:
     if columns > MAX_COLUMNS or columns * rows > MAX_CELLS:
         raise UnbendError(
             f"The model needs {columns:,} or more coefficients for {rows:,} rows. The limit is {MAX_COLUMNS:,} "

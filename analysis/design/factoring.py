@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unbend.analysis.arrays import Mask, Matrix, blocks
+from unbend.analysis.arrays import Mask, Matrix, Vector, blocks
 
 # R's, as a share of the column's length. Here the columns were centred first, so it bites only on real aliases.
 TOLERANCE = 1e-7
@@ -30,11 +30,13 @@ def qr(matrix: Matrix) -> tuple[Matrix, Matrix]:
     return matrix, r
 
 
-def independent(r: Matrix, rows: int) -> Mask:
-    """Which columns to keep. The columns of R have the same lengths and angles as those that it came from."""
+def independent(r: Matrix, noise: Vector) -> Mask:
+    """Which columns to keep, given the length of each one's rounding error.
+
+    The columns of R have the same lengths and angles as those that it came from.
+    """
     lengths = np.linalg.norm(r, axis=0)
-    # Every centred column is of order one, so one that is this short is rounding error.
-    least = np.maximum(TOLERANCE * lengths, 1e-13 * rows**0.5)
+    least = np.maximum(TOLERANCE * lengths, noise)
     if r.shape[0] == r.shape[1] and (np.abs(r.diagonal()) > least).all():
         return np.ones(len(lengths), bool)
     keep, found, rank = np.zeros(len(lengths), bool), np.zeros((len(r), len(r))), 0

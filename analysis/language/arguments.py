@@ -61,7 +61,7 @@ def number(node: Node) -> float | None:
     return result if result is not None and math.isfinite(result) else None
 
 
-_ARITHMETIC: dict[str, Callable[..., float]] = {
+_ARITHMETIC: dict[str, Any] = {
     "+": lambda *parts: sum(parts),
     "-": lambda a: -a,
     "*": lambda a, b: a * b,

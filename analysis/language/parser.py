@@ -5,7 +5,18 @@ import re
 from dataclasses import dataclass
 
 from unbend.analysis.errors import UnbendError
-from unbend.analysis.language.tree import BINARY, LOGICALS, PLAIN_NAME, UNARY, Call, Constant, Dot, Name, Node
+from unbend.analysis.language.tree import (
+    BINARY,
+    COMPARING,
+    LOGICALS,
+    PLAIN_NAME,
+    UNARY,
+    Call,
+    Constant,
+    Dot,
+    Name,
+    Node,
+)
 
 MAX_LENGTH = 50_000
 MAX_DEPTH = 60
@@ -20,6 +31,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _SPELLINGS = {"**": "^", "&&": "&", "||": "|", "−": "-", "×": "*"}
+_WORDS = {"and": "&", "or": "|", "in": "%in% c(…)"}
 _BACKTICKS = "If it is part of a column's name, put the whole name in backticks."
 
 
@@ -85,6 +97,8 @@ class _Parser:
             return self.take()
         if token.kind == "=":
             problem = "A single `=` does not compare. Write `==` for equality."
+        elif token.kind == "name" and token.text.lower() in _WORDS:
+            problem = f"Write `{_WORDS[token.text.lower()]}` in place of `{token.text}`."
         elif not wanted and token.kind in ("name", "quoted", "number", "text", "("):
             problem = (
                 f"Something is missing before `{token.text}`. "
@@ -111,6 +125,8 @@ class _Parser:
                 self.take()
                 args.append(self.expression(level if operator == "^" else level + 1, depth))
             left = Call(operator, tuple(args), span=self.span_from(start))
+            if level == COMPARING == BINARY.get(self.next.kind):
+                raise UnbendError("Comparisons do not chain. Join them, as in `x > 2 & x < 9`.", span=self.next.span)
         return left
 
     def operand(self, depth: int) -> Node:

@@ -1,6 +1,7 @@
 """What was asked for: a model, before it has seen any rows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any, Self
@@ -9,6 +10,8 @@ from unbend.analysis.errors import UnbendError, near_miss
 from unbend.analysis.language.parser import parse_model
 from unbend.analysis.language.terms import OPERATORS, Term, expand
 from unbend.analysis.language.tree import Call, Constant, Dot, Name, Node, is_call, names, rewrite, walk
+
+MAX_DOTS = 10
 
 
 @dataclass(frozen=True)
@@ -31,15 +34,18 @@ class Spec:
         """The same model with `.` spelt out, and every name checked against the table's columns."""
         others = tuple(Name(name) for name in columns if name not in self.response_columns)
 
+        if sum(node == Dot() for node in walk(self.right)) > MAX_DOTS:
+            raise UnbendError(f"`.` can be used {MAX_DOTS} times at most. Name the columns.", span=self.right.span)
+
         def spell(node: Node) -> Node | None:
             if isinstance(node, Call) and node.function == "+" and Dot() in node.args and len(others) > 1:
                 parts = (others if part == Dot() else (rewrite(part, spell),) for part in node.args)
                 return replace(node, args=tuple(each for part in parts for each in part))
             return _sum(others) if node == Dot() else None if is_call(node, *OPERATORS) else node
 
-        spec = replace(self, right=rewrite(self.right, spell))
+        spec = replace(self, right=rewrite(rewrite(self.right, spell), _raw_spelt_out))
         hint = " A curve's parameter needs a starting value, as in `curve(a=1)`." if self.parameters else ""
-        for node in filter(None, (self.response, self.right, self.weights)):
+        for node in filter(None, (self.response, spec.right, self.weights)):
             check_names(node, {*columns, *self.parameters}, self, hint)
         return spec
 
@@ -113,6 +119,14 @@ class Spec:
         return tuple(name for name in names(*bare) if name in columns and name not in self.parameters)
 
 
+def _raw_spelt_out(node: Node) -> Node | None:
+    """R's `raw=T`, which would otherwise pass for a column."""
+    if not (isinstance(node, Call) and node.function == "poly"):
+        return None
+    short: dict[Any, Any] = {("raw", Name(word)): ("raw", Constant(word == "T")) for word in "TF"}
+    return replace(node, keywords=tuple(short.get(each, each) for each in node.keywords))
+
+
 def _sum(parts: Sequence[Node]) -> Node:
     return Call("+", tuple(parts)) if len(parts) > 1 else parts[0] if parts else Constant(1.0)
 
@@ -124,15 +138,20 @@ class TermError(UnbendError):
         super().__init__(message, span=node.span)
         self.node, self.instead = node, instead
 
-    def within(self, spec: Spec) -> UnbendError:
-        """With whole models as its ways out, the last of which does without the part."""
-        ways = [spec.swapped(self.node, each) for each in self.instead]
-        if terms := [term for term in spec.terms if any(self.node in walk(each) for each in term)]:
-            ways.append(spec.without(terms))
-        return UnbendError(str(self), span=self.span, ways_out=tuple(map(str, ways)))
-
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (str(self), self.node, *self.instead)
+
+
+@contextmanager
+def ways_out_of(spec: Spec) -> Iterator[None]:
+    """Gives a TermError whole models as its ways out. The last does without the part."""
+    try:
+        yield
+    except TermError as error:
+        ways = [spec.swapped(error.node, each) for each in error.instead]
+        if terms := [term for term in spec.terms if any(error.node in walk(each) for each in term)]:
+            ways.append(spec.without(terms))
+        raise UnbendError(str(error), span=error.span, ways_out=tuple(map(str, ways))) from None
 
 
 def check_names(node: Node, known: Collection[str], spec: Spec | None = None, hint: str = "") -> None:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 Span = tuple[int, int] | None
 
 # R's order. An operator is a `Call`; a chain of + and - is one call, so that a long sum is not a deep tree.
-BINARY = {"|": 1, "&": 2, **dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), 4)}
+COMPARING = 4
+BINARY = {"|": 1, "&": 2, **dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), COMPARING)}
 BINARY |= {"+": 5, "*": 6, "/": 6, "%in%": 7, ":": 8, "^": 10}
 UNARY = {"!": 3, "-": 9}
 LOGICALS = {"TRUE": True, "FALSE": False, "True": True, "False": False}
@@ -120,7 +121,7 @@ def show(node: Node, equals: str = "=") -> str:
         return part(args[0], 6) + "".join(rest)
     if operator in BINARY:
         level, gap = BINARY[operator], "" if operator in "/:^" else " "
-        left, right = (level + 1, UNARY["-"]) if operator == "^" else (level, level + 1)
+        left, right = (level + 1, UNARY["-"]) if operator == "^" else (level + (level == COMPARING), level + 1)
         return f"{part(args[0], left)}{gap}{operator}{gap}{part(args[1], right)}"
     inside = [show(each, equals) for each in args] + [f"{Name(k)}{equals}{show(v, equals)}" for k, v in node.keywords]
     return f"{operator}({', '.join(inside)})"

@@ -35,7 +35,7 @@ class AsIs(Step):
         return x
 
 
-FUNCTIONS = {
+FUNCTIONS: dict[str, type[Step]] = {
     "I": AsIs,
     "log": function(np.log, domains.POSITIVE),
     "log10": function(np.log10, domains.POSITIVE),

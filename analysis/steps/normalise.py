@@ -30,7 +30,7 @@ class Normalise(Step):
             constant = np.full((len(x), 1), len(x) ** -0.5)
             lambda_ = Profile(family, family.logs(x), constant).peak.estimate if np.ptp(x) else 1.0
         check_lambda(lambda_)
-        safe = -14 < lambda_ * family.anchor < 200
+        safe = x.min() < 0 or -14 < lambda_ * family.anchor < 200
         return cls(lambda_, 1.0 if safe else 10.0 ** np.floor(family.anchor / np.log(10)).item())
 
     def apply(self, x: Vector) -> Vector:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from unbend.analysis.arrays import Vector
+from unbend.analysis.arrays import Column, Vector
 from unbend.analysis.steps.base import Step, Unfit
 
 ARITHMETIC: dict[str, Any] = {
@@ -42,6 +42,8 @@ class Operator(Step):
     def apply(self, *columns: Any) -> Vector:
         if self.symbol == "is.na":
             return pd.isna(columns[0]).astype(float)
+        if self.symbol not in COMPARISONS or not all(isinstance(each, pd.Categorical) for each in columns):
+            columns = tuple(map(as_truth, columns))
         text = [isinstance(each, pd.Categorical) for each in columns]
         if self.symbol not in COMPARISONS:
             if any(text):
@@ -56,6 +58,15 @@ class Operator(Step):
 
     def learnt(self) -> dict[str, Any]:
         return {}
+
+
+def as_truth(column: Column) -> Column:
+    """A column of TRUE and FALSE is read as text, and counts as 1 and 0 in arithmetic and logic. Others pass."""
+    if isinstance(column, pd.Categorical) and len(column.categories) <= 2:
+        words = [level.upper() for level in column.categories]
+        if {"TRUE", "FALSE"}.issuperset(words):
+            return np.array([*(word == "TRUE" for word in words), np.nan])[column.codes]
+    return column
 
 
 def _ranks(*columns: pd.Categorical) -> list[Vector]:

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import scipy
 
-from unbend.analysis.arrays import Matrix, Vector
+from unbend.analysis.arrays import MAX_CELLS, Matrix, Vector
 from unbend.analysis.steps.base import Step, Unfit
 
 MAX_DF = 100
@@ -26,10 +26,12 @@ class Spline(Step):
         """`least` is the df with no inner knots."""
         if not least <= df <= MAX_DF:
             raise Unfit(f"`df` must be from {least} to {MAX_DF} for this spline, not {df}.")
+        if df * len(x) > MAX_CELLS:
+            raise Unfit(f"With {len(x):,} rows, `df` can be at most {MAX_CELLS // len(x)}.")
         low, *knots, high = np.quantile(np.sort(x), np.linspace(0, 1, df - least + 2)).tolist()
         if low == high:
             raise Unfit("`{x}` is constant, so it has no spline. Remove it from the model.")
-        # As R does since 4.3: ties can put a knot on the boundary, and it moves an eighth of the way to the next.
+        # Ties can put a knot on the boundary, where it is of no use. It moves an eighth of the way to the next.
         knots = [low + (min(k for k in (*knots, high) if k > low) - low) / 8 if at == low else at for at in knots]
         knots = [high - (high - max(k for k in (low, *knots) if k < high)) / 8 if at == high else at for at in knots]
         return cls(tuple(knots), (low, high), degree)

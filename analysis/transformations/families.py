@@ -36,8 +36,12 @@ class Family(Transformation):
         return _bend(logs - self.anchor, self.lambda_)
 
     @property
+    def log_unit(self) -> Any:
+        return self.lambda_ * self.anchor
+
+    @property
     def unit(self) -> Any:
-        return np.exp(self.lambda_ * self.anchor)
+        return np.exp(self.log_unit)
 
     @property
     def offset(self) -> Any:
@@ -79,15 +83,30 @@ class BoxCox(Family):
 
 
 class YeoJohnson(Family):
-    """Box-Cox of y + 1 above zero, and its mirror image at 2 − λ below."""
+    """Box-Cox of y + 1 above zero, and its mirror image at 2 − λ below. The anchor of a negative y is too."""
 
     def anchored(self, y: Vector) -> Self:
-        return replace(self, anchor=float(np.log1p(y[:: len(y) // 1000 + 1]).mean()) if y.min() >= 0 else 0.0)
+        one_sided = y.min() >= 0 or y.max() <= 0
+        return replace(self, anchor=float(self.logs(y[:: len(y) // 1000 + 1]).mean()) if one_sided else 0.0)
+
+    @property
+    def _mirror(self) -> Self:
+        return replace(self, lambda_=2 - self.lambda_, anchor=-self.anchor)
+
+    @property
+    def log_unit(self) -> Any:
+        return self._mirror.log_unit if self.anchor < 0 else super().log_unit
+
+    @property
+    def offset(self) -> Any:
+        return -self._mirror.offset if self.anchor < 0 else super().offset
 
     def logs(self, y: Vector) -> Vector:
         return np.copysign(np.log1p(np.abs(y)), y)
 
     def from_logs(self, logs: Vector) -> Vector:
+        if self.anchor < 0:
+            return -self._mirror.from_logs(-logs)
         above = super().from_logs(logs)
         if not (logs < 0).any():
             return above
@@ -98,6 +117,8 @@ class YeoJohnson(Family):
         return np.copysign(np.expm1(np.abs(logs)), logs)
 
     def _logs_of(self, z: Vector) -> Vector:
+        if self.anchor < 0:
+            return -self._mirror._logs_of(-z)
         above = super()._logs_of(z)
         return np.where(above < 0, -_unbend(-z - self.offset, 2 - self.lambda_), above) if (above < 0).any() else above
 
