@@ -23,11 +23,11 @@ _FAULTS = {
 }
 
 
-def for_keeping(fit: Fit) -> str:
+def for_keeping(fit: Fit, searched: bool) -> str:
+    if not searched:
+        return "Leave it as it is: there are too few rows to tell one shape from another."
     if fit.solution.perfect:
         return "Leave it as it is: it passes through every point, so no residuals are left to improve on."
-    if fit.solution.df_residual < 3:
-        return "Leave it as it is: there are too few rows to tell one shape from another."
     if faults := [_FAULTS[code] for code in _failed(fit)]:
         return (
             f"Leave it as it is: {listing(faults)}, but no transformation, curve or link gains enough, "
@@ -59,7 +59,7 @@ def _gain(new: Candidate, fit: Fit, old: Candidate, given: Fit | None) -> str:
     if old.misfit == float("inf"):
         return "suits a yes-or-no response, as a straight line does not"
     if new.misfit > old.misfit - SAME_FIT:
-        return "fits about as well" + " and is easier to explain" * (new.effort < old.effort)
+        return "fits about as well and is easier to explain" if new.effort < old.effort else "fits about as well"
     if not new.beats(old):
         return "fits a little better, though that may be chance"
     if mended := [_MENDS[code] for code in _failed(given) if code not in _failed(fit)]:

@@ -1,5 +1,6 @@
 """For each scale of the response, the shapes of the predictors that go best with it."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -53,6 +54,7 @@ class Search:
         self._terms = [[term for term in start.spec.terms if own & set(term)] for own in owned]
         self._free = list(dict.fromkeys(term for terms in self._terms for term in terms))
         self._columns = Columns(start.solution.problem, [each for each in start.spec.terms if each not in self._free])
+        self._cells = evidence.Cells.around(start.y, kind)
         self._unweighted = Screen(self._columns, None)
         self._tried: dict[tuple[Scale, Forms], Candidate] = {}
 
@@ -64,7 +66,8 @@ class Search:
         return sorted(self._tried.values(), key=lambda each: each.score)
 
     def judge(self, fit: Fit, scale: Scale, forms: Forms) -> Candidate:
-        misfit = -2 * self.weight * evidence.log_lik(fit, self.kind)
+        with np.errstate(all="ignore"):
+            misfit = -2 * self.weight * evidence.log_lik(fit, self._cells)
         effort = self._effort(scale, forms)
         score = misfit + self._price(fit.parameters) + effort + _flaws(fit, self.kind)
         return Candidate(fit.spec, scale, forms, misfit, effort, score if np.isfinite(score) else np.inf)
@@ -144,7 +147,7 @@ class Search:
             forms = (max(forms, key=lambda form: (bool(form.changes), form.effort)),)
         shapes = sum(form.effort / (2 if form.is_log and scale.multiplies else 1) for form in forms)
         changed = [form.words for form in forms if form.changes]
-        return scale.effort + shapes + len(changed) / 2 + len(set(changed)) * np.log(len(forms) or 1)
+        return scale.effort + shapes + len(changed) / 2 + len(set(changed)) * math.log(len(forms) or 1)
 
 
 def is_power_law(scale: Scale, forms: Forms) -> bool:

@@ -87,7 +87,7 @@ def suggest(
         return Advice("change", tuple(found), given)
     if given is None:
         return Advice("change", (Suggestion(start, reasons.for_changing(old, start, old, None)),), None)
-    return Advice("keep", (Suggestion(given, reasons.for_keeping(given)), *found), given)
+    return Advice("keep", (Suggestion(given, reasons.for_keeping(given, bool(ranked))), *found), given)
 
 
 def _opening(spec: Spec, selection: Selection) -> tuple[Fit, Fit | None]:

@@ -86,35 +86,35 @@ class Projections:
         return all(term - {node} in terms for term in terms for node in term & factors)
 
     def worth(self, chosen: Chosen) -> Worth:
-        q, _ = self._factored(self._of(chosen))
+        q, _, _ = self._factored(chosen)
         return self._worth(q.shape[1], _squares(self._target - q @ (self._target @ q)))
 
     def around(self, chosen: Chosen, moves: Sequence[int]) -> Iterator[Worth]:
-        inside = self._of(chosen)
-        q, r = self._factored(inside)
-        rank, effects = q.shape[1], self._target @ q
-        rest, outside = self._target - q @ effects, self._columns - q @ (q.T @ self._columns)
-        # A row of R's inverse is the direction that only its column brings to the model.
-        unique = np.zeros((rank, self._columns.shape[1]))
-        if full_rank := rank == len(inside):
-            unique[:, inside] = np.linalg.inv(r).T
+        q, unique, aliased = self._factored(chosen)
+        rank, effects, inside = q.shape[1], self._target @ q, q.T @ self._columns
+        rest, outside = self._target - q @ effects, self._columns - q @ inside
         for term in moves:
+            own = self._own[term]
             if term not in chosen:
-                added = _span(outside[:, self._own[term]])
+                added = _span(outside[:, own])
                 yield self._worth(rank + added.shape[1], _squares(rest - added @ (rest @ added)))
-            elif full_rank:
-                lost = _span(unique[:, self._own[term]])
-                yield self._worth(rank - lost.shape[1], _squares(rest) + _squares(effects @ lost))
-            else:
-                yield self.worth(toggled(chosen, term))
+                continue
+            lost = _span(unique[:, own])
+            # Another term's aliased columns may stand in for those that go.
+            if others := [column for column in aliased if column not in own]:
+                regained = lost @ _span(lost.T @ inside[:, others])
+                lost = _span(lost - regained @ (regained.T @ lost))
+            yield self._worth(rank - lost.shape[1], _squares(rest) + _squares(effects @ lost))
 
-    def _of(self, chosen: Chosen) -> list[int]:
-        return [column for term in chosen for column in self._own[term]]
-
-    def _factored(self, which: list[int]) -> tuple[Matrix, Matrix]:
-        columns = self._columns[:, which]
-        q, r = np.linalg.qr(columns)
-        return (q, r) if (kept := factoring.independent(r, 1)).all() else np.linalg.qr(columns[:, kept])
+    def _factored(self, chosen: Chosen) -> tuple[Matrix, Matrix, list[int]]:
+        """A basis of the model, the direction in it that only each column brings, and the aliased columns."""
+        which = np.array([column for term in chosen for column in self._own[term]], int)
+        q, r = np.linalg.qr(self._columns[:, which])
+        if not (kept := factoring.independent(r, np.zeros(len(which)))).all():
+            q, r = np.linalg.qr(self._columns[:, which[kept]])
+        unique = np.zeros((len(r), self._columns.shape[1]))
+        unique[:, which[kept]] = np.linalg.inv(r).T
+        return q, unique, which[~kept].tolist()
 
     def _worth(self, rank: int, missed: float) -> Worth:
         variance = (self._floor + missed) / self._n
