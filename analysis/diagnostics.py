@@ -8,8 +8,8 @@ import numpy as np
 import scipy
 
 from unbend.analysis.arrays import Matrix, Vector
+from unbend.analysis.design.columns import term_label
 from unbend.analysis.language.terms import Term
-from unbend.analysis.language.tree import show
 from unbend.analysis.methods.base import Solution
 
 SHAPIRO_ROWS = 5_000
@@ -72,7 +72,7 @@ def vif(solution: Solution) -> list[dict[str, Any]]:
         return []
     with np.errstate(all="ignore"):
         columns = weighted @ design.from_coefficients
-        columns = np.linalg.qr(columns / np.abs(columns).max(axis=0), mode="r")[1:, 1:]
+        columns = np.linalg.qr(columns / np.abs(columns).max(axis=0)).R[1:, 1:]
         columns /= np.linalg.norm(columns, axis=0)
     if not (np.isfinite(columns).all() and columns.diagonal().all()):
         return []
@@ -81,11 +81,7 @@ def vif(solution: Solution) -> list[dict[str, Any]]:
     for place, column in enumerate(list(compress(design.columns, design.kept))[1:]):
         places[column.term].append(place)
     return [
-        {
-            "term": ":".join(show(node, " = ") for node in term),
-            "gvif": _inflation(columns, inverse, own),
-            "df": len(own),
-        }
+        {"term": term_label(term), "gvif": _inflation(columns, inverse, own), "df": len(own)}
         for term, own in places.items()
     ]
 

@@ -2,26 +2,25 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from unbend.analysis import domains
-from unbend.analysis.arrays import MAX_CELLS, Column, Vector
+from unbend.analysis.arrays import Column, Vector
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.arguments import bind, look_up, signature
 from unbend.analysis.language.spec import TermError
-from unbend.analysis.language.tree import Call, Constant, Dot, Name, Node, is_call, names, walk
-from unbend.analysis.rows import Rows, days
+from unbend.analysis.language.tree import Call, Constant, Dot, Name, Node
+from unbend.analysis.rows import Rows
+from unbend.analysis.shorthand import spelt_out
 from unbend.analysis.steps import STEPS
 from unbend.analysis.steps.base import Step, Unfit
 from unbend.analysis.steps.factor import Factor, as_text
-from unbend.analysis.steps.operators import ARITHMETIC, COMPARISONS, TESTS, Operator
+from unbend.analysis.steps.operators import ARITHMETIC, TESTS, Operator
 from unbend.analysis.words import row_list
-
-MAX_OPTIONS = 1_000
 
 # Options that the model as a whole settles for a call, such as the power in `power(x)`.
 Tuned = Mapping[Node, Mapping[str, Any]]
@@ -69,7 +68,7 @@ class Feature:
 
 def learn(node: Node, rows: Rows, tuned: Tuned | None = None) -> tuple[Feature, Any]:
     """The feature, and its values on the rows that it learnt from."""
-    node = _simplified(node, rows)
+    node = spelt_out(node, rows)
     if isinstance(node, Dot):
         raise UnbendError("`.` stands for all other columns only as a term. Name a column here.", span=node.span)
     if not isinstance(node, Call):
@@ -107,6 +106,7 @@ def learn_variable(node: Node, rows: Rows, tuned: Tuned | None = None) -> tuple[
     """As `learn`, for a factor of a term: text and comparisons become categories, and every number is finite."""
     feature, values = learn(node, rows, tuned)
     if is_test(node):
+        check_finite(values, node, rows)
         feature = Feature(node, _Truth(), (feature,))
         values = feature.apply([values], rows)
     if isinstance(values, pd.Categorical):
@@ -175,33 +175,6 @@ def _known(columns: tuple[Column, ...]) -> tuple[Column, ...]:
 class _Flat(Step):
     def apply(self, x: Vector) -> Vector:
         return x[:, 0]
-
-
-def _simplified(node: Node, rows: Rows) -> Node:
-    """Spells out `pi`, `%in%`, and a date that is compared with a column of dates."""
-    if isinstance(node, Name) and node.name == "pi" and "pi" not in rows.names:
-        return Constant(np.pi)
-    if not isinstance(node, Call):
-        return node
-    if node.function == "%in%":
-        left, right = node.args
-        options = right.args if isinstance(right, Call) and is_call(right, "c") and right.args else (right,)
-        if any(is_call(each, "%in%") for each in walk(left)) or len(options) > min(MAX_OPTIONS, MAX_CELLS / len(rows)):
-            raise UnbendError("This `%in%` is too long, or inside another. Compare with fewer values.", span=node.span)
-        tests: list[Node] = [Call("==", (left, each), span=node.span) for each in options]
-        return Call(">", (Call("+", tuple(tests)), Constant(0.0)), span=node.span)
-    if node.function in COMPARISONS and any(name in rows.names and rows.is_date(name) for name in names(node)):
-        return replace(node, args=tuple(map(_as_days, node.args)))
-    return node
-
-
-def _as_days(node: Node) -> Node:
-    if not (isinstance(node, Constant) and isinstance(node.value, str)):
-        return node
-    try:
-        return Constant(float(days(pd.to_datetime(node.value, format="ISO8601"))))
-    except (ValueError, TypeError):
-        raise UnbendError(f'{node} is not a date. Write it as "2024-03-31".', span=node.span) from None
 
 
 def _check_domain(domain: domains.Domain, node: Node, inner: Node, values: Any, rows: Rows) -> None:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from unbend.analysis.language.terms import OPERATORS
-from unbend.analysis.language.tree import Call, Name, Node, call
+from unbend.analysis.language.tree import Call, Name, Node, call, names
 from unbend.analysis.methods.base import Finding
+from unbend.analysis.profile import LIMIT
 from unbend.analysis.words import count, figure, listing, row_list
 
 if TYPE_CHECKING:
@@ -48,6 +49,10 @@ def _design(fit: "Fit") -> Iterator[Finding]:
         useful = {column.term for column, kept in zip(design.columns, design.kept, strict=True) if kept}
         idle = [term for term in fit.spec.terms if term not in useful]
         yield Finding("aliased", message, (str(fit.spec.without(idle)),) if idle else ())
+    for power, learnt in fit.solution.problem.tuned.items():
+        if abs(learnt["lambda_"]) > LIMIT - 1e-6:
+            message = f"The best power in `{power}` lies at the end of −5 to 5, so the data do not pin it down."
+            yield Finding("lambda_unidentified", message, (str(fit.spec.swapped(power, Name(names(power)[0]))),))
     for node in _idle_powers(fit.spec.right):
         message = f"In a model, `{node}` is just `{node.args[0]}`: `^` crosses terms. For a power, write `I({node})`."
         yield Finding("power_ignored", message, (str(fit.spec.swapped(node, call("I", node))),))

@@ -17,7 +17,7 @@ from unbend.analysis.methods.base import Finding, Solution
 from unbend.analysis.profile import Peak
 from unbend.analysis.reading import read
 from unbend.analysis.response import Response
-from unbend.analysis.rows import Rows
+from unbend.analysis.rows import Rows, as_dates
 from unbend.analysis.selection import Selection
 from unbend.analysis.solving import profile_of, solve
 
@@ -114,14 +114,15 @@ class Fit:
             estimate = solution.estimates
             error = estimate * np.nan if solution.covariance is None else np.sqrt(solution.covariance.diagonal())
             statistic = estimate / (np.nan if solution.perfect else error)
+            low, high = estimate - solution.critical * error, estimate + solution.critical * error
         return records(
             term=solution.names,
             estimate=estimate,
             std_error=error,
             statistic=statistic,
             p_value=2 * scipy.special.stdtr(solution.df_tests, -np.abs(statistic)),
-            conf_low=estimate - solution.critical * error,
-            conf_high=estimate + solution.critical * error,
+            conf_low=low,
+            conf_high=high,
         )
 
     @cached_property
@@ -156,7 +157,8 @@ class Fit:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return findings(self)
+        with np.errstate(all="ignore"):
+            return findings(self)
 
     def points(self) -> dict[str, Any]:
         """A column for each measure of a row, on the scale that was fitted."""
@@ -174,6 +176,8 @@ class Fit:
         """In the response's own units, at 95%. `new` is a DataFrame, a dict of columns, or anything `read` takes."""
         new = pd.DataFrame(new) if isinstance(new, dict) else new
         frame = read(new).frame
+        dates = [name for name in self.predictors if name in frame and self.rows.is_date(name)]
+        frame = frame.assign(**{name: as_dates(frame[name]) for name in dates})
         result = prediction.predict(self.solution, Rows(frame))
         return result.set_axis(new.index) if isinstance(new, pd.DataFrame) and len(new) == len(result) else result
 

@@ -32,6 +32,10 @@ def predict(solution: Solution, rows: Rows) -> pd.DataFrame:
         average = mean(solution, bands.center, solution.noise_at(rows))
     columns = back_transformed(bands, problem.response)._asdict()
     del columns["center"]
+    for low, high in (("conf_low", "conf_high"), ("pred_low", "pred_high")):
+        # Both ends beyond the same bound make no interval.
+        void = ~exists & (columns[low] == columns[high])
+        columns |= {end: np.where(void, np.nan, columns[end]) for end in (low, high)}
     middle = {"median": np.where(exists, median, np.nan), "mean": np.where(exists, average, np.nan)}
     return pd.DataFrame(middle | columns | {"extrapolated": _beyond(problem.rows, rows, predictors)})
 

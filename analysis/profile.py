@@ -68,7 +68,11 @@ def climb(
     def crossing(beyond: Vector) -> float | None:
         if not (interval and len(beyond)):
             return None
-        return float(scipy.optimize.brentq(lambda at: curve(at) - height + cut, best, beyond[0], xtol=1e-9))
+        try:
+            return float(scipy.optimize.brentq(lambda at: curve(at) - height + cut, best, beyond[0], xtol=1e-9))
+        except ValueError:
+            # The curve is rounding error, and did not give the same value twice.
+            return None
 
     return Peak(best, crossing(fallen[fallen < best][::-1]), crossing(fallen[fallen > best]), height)
 

@@ -1,6 +1,7 @@
 """Some rows of a table, with each column in the form that the steps work on."""
 
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from threading import Lock
 from typing import Any, TypeVar
@@ -67,6 +68,14 @@ class Rows:
 
 def days(dates: Any) -> Any:
     return (dates - EPOCH) / pd.Timedelta(days=1)
+
+
+def as_dates(values: pd.Series) -> pd.Series:
+    """Text such as "2024-03-31" as dates. Anything else stays as it is."""
+    if not pd.api.types.is_numeric_dtype(values):
+        with suppress(ValueError, TypeError):
+            return pd.to_datetime(values, format="ISO8601").dt.tz_localize(None)
+    return values
 
 
 def date_text(day: float) -> str:

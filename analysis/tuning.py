@@ -47,7 +47,10 @@ def tune(problem: Problem) -> Problem:
     likelihood = _likelihood(_with(problem, nodes, [1.0] * len(nodes)), nodes, with_response)
     best = np.ones(len(nodes) + with_response)
     for place in reversed(range(len(best))):
-        best[place] = climb(_along(likelihood, best, place), interval=False).estimate
+        curve = _along(likelihood, best, place)
+        # No power matters to a column with one value or two.
+        if (peak := climb(curve, interval=False)).log_lik > curve(1.0) + 1e-9:
+            best[place] = peak.estimate
     if len(best) > 1:
         # The powers lean on each other, along ridges that one at a time would only creep up.
         best = scipy.optimize.minimize(
@@ -145,5 +148,5 @@ def _less(values: Vector, *bases: Matrix) -> Vector:
     return values
 
 
-def _normal(squares: float, n: int) -> float:
+def _normal(squares: Any, n: int) -> float:
     return -n / 2 * (np.log(2 * np.pi * squares / n) + 1)

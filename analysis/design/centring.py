@@ -40,7 +40,8 @@ class Centring:
             expansion = _expand(monomial, frame) if math.prod(power + 1 for _, power in monomial) <= 4096 else None
             if expansion is None or not all(each in earlier or each == monomial for each in expansion):
                 frame = {atom: (0.0, abs(centre) + spread) for atom, (centre, spread) in frame.items()}
-                expansion = {monomial: math.prod(frame[atom][1] ** -power for atom, power in monomial if atom in frame)}
+                sizes = (np.float64(frame[atom][1]) ** -power for atom, power in monomial if atom in frame)
+                expansion = {monomial: float(math.prod(sizes))}
                 if frozenset() in earlier:
                     shifts[column] = _multiply(monomial, frame, atoms, np.empty(len(next(iter(atoms.values()))))).mean()
                     mix[earlier[frozenset()], column] = -shifts[column]

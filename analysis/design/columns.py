@@ -87,6 +87,10 @@ def _numeric(feature: Feature, node: Node, values: Any) -> list[tuple[str, Atom,
     return [(_label(node) + suffix, (node, place), 1) for place, suffix in enumerate(suffixes)]
 
 
+def term_label(term: Term) -> str:
+    return ":".join(map(_label, term))
+
+
 def _label(node: Node) -> str:
     return show(node, " = ")
 

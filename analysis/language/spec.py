@@ -113,9 +113,9 @@ class Spec:
         return tuple(name for name in used if name in columns and name not in self.parameters)
 
     def required(self, columns: Collection[str]) -> tuple[str, ...]:
-        """The columns in which a gap costs the row: all that are used, except where a step fills the gaps."""
+        """The columns in which a gap costs the row: all that are used, except inside `impute` and `is.na`."""
         nodes = (self.response, *((self.right,) if self.is_curve else self.variables), *filter(None, [self.weights]))
-        bare = (rewrite(node, lambda each: Dot() if is_call(each, "impute") else None) for node in nodes)
+        bare = (rewrite(node, lambda each: Dot() if is_call(each, "impute", "is.na") else None) for node in nodes)
         return tuple(name for name in names(*bare) if name in columns and name not in self.parameters)
 
 

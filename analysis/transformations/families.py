@@ -133,7 +133,8 @@ def _bend(logs: Any, power: Any) -> Any:
 
 def _unbend(z: Vector, power: Any) -> Vector:
     power = _nonzero(power)
-    return np.log1p(np.maximum(z * power, -1)) / power
+    with np.errstate(divide="ignore"):
+        return np.log1p(np.maximum(z * power, -1)) / power
 
 
 def _nonzero(power: Any) -> Any:
