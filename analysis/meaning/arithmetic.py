@@ -7,8 +7,9 @@ import numpy as np
 
 from unbend.analysis.design import Design
 from unbend.analysis.design.columns import Atom, base_of_power
+from unbend.analysis.features import Feature, learn
 from unbend.analysis.fit import Fit
-from unbend.analysis.language.tree import Name, Node, as_node, call, rewrite
+from unbend.analysis.language.tree import Name, Node, as_node, call, names, rewrite
 from unbend.analysis.meaning.algebra import Sum, as_tree, plus, power, product, total
 from unbend.analysis.meaning.slopes import levels_of
 from unbend.analysis.meaning.variables import Unwritable, columns, dummy, expression
@@ -22,13 +23,28 @@ _ONE: Sum = {(): 1.0}
 def linear_predictor(fit: Fit) -> Sum:
     """From the reported coefficients, so with the response's offset."""
     if fit.spec.is_curve:
-        values = dict(zip(map(Name, fit.solution.names), map(as_node, fit.solution.estimates.tolist()), strict=True))
-        return single(rewrite(curve_formula(fit), values.get))
+        values: dict[Node, Node] = dict(
+            zip(map(Name, fit.solution.names), map(as_node, fit.solution.estimates.tolist()), strict=True)
+        )
+        return single(rewrite(curve(fit), values.get))
     return total(zip(np.nan_to_num(fit.solution.estimates), design_columns(fit), strict=True))
 
 
-def curve_formula(fit: Fit) -> Node:
-    return getattr(fit.solution, "formula", fit.spec.right)
+def curve(fit: Fit) -> Node:
+    """A curve's right side, with its parameters still as names."""
+
+    def spelt_out(node: Node) -> Node | None:
+        return None if set(names(node)) & set(fit.solution.names) else expression(learn(node, fit.rows)[0])
+
+    assert fit.solution.formula
+    return rewrite(fit.solution.formula, spelt_out)
+
+
+def atom_features(design: Design) -> dict[Node, Feature]:
+    """The feature behind each atom of the design's columns."""
+    bases = (found[0] for each in design.variables.values() if (found := base_of_power(each)))
+    # A variable's own feature knows its levels, so it prevails over the same node as the base of a power.
+    return {each.node: each for each in bases} | design.variables
 
 
 def design_columns(fit: Fit, centred: bool = False) -> list[Sum]:
@@ -46,9 +62,7 @@ def design_columns(fit: Fit, centred: bool = False) -> list[Sum]:
 
 class _Atoms:
     def __init__(self, design: Design, fit: Fit) -> None:
-        bases = ((base_of_power(each) or [each])[0] for each in design.variables.values())
-        # A variable's own feature knows its levels, so it prevails over the same node as the base of a power.
-        self.features = {each.node: each for each in bases} | design.variables
+        self.features = atom_features(design)
         self.order = {node: place for place, node in enumerate(self.features)}
         self.levels = cache(lambda node: levels_of(self.features[node], fit))
         self.columns = cache(lambda node: columns(self.features[node]))
@@ -85,6 +99,10 @@ def unlinked(z: Sum, link: str) -> Sum:
             return single(call("pnorm", as_tree(z)))
         case "inverse":
             return single(power(as_tree(z), -1))
+        case "sqrt":
+            return single(power(as_tree(z), 2))
+        case "cloglog":
+            return shifted(single(call("exp", call("-", call("exp", as_tree(z))))), 1.0, -1.0)
         case "log" | "logit":
             return _undone(Log() if link == "log" else Logit(), z, "")
     raise Unwritable(f"The {link} link has no formula.")

@@ -45,7 +45,7 @@ def equations(fit: Fit) -> Equations:
         right = linear_predictor(fit)
     except Unwritable as reason:
         names = (Name(name) for name in fit.solution.names)
-        terms = {
+        terms: Sum = {
             () if each.name == "(Intercept)" else (each,): weight
             for each, weight in zip(names, fit.solution.estimates, strict=True)
             if not np.isnan(weight)

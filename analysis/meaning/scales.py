@@ -111,3 +111,9 @@ def _event(fit: Fit) -> str:
 def _odds(fit: Fit, rate: float) -> Scale:
     event = _event(fit)
     return Scale("odds", f"the odds that {event}" if event else f"the odds of {subject(fit)}", rate)
+
+
+def falls(fit: Fit) -> bool:
+    """Whether the transformation reverses the order, as 1/y does."""
+    low, high = fit.response.forward(np.array([fit.y.min(), fit.y.max()]))
+    return bool(high < low)

@@ -12,6 +12,15 @@ from unbend.analysis.meaning.slopes import coefficient, places_of, slopes
 from unbend.analysis.typical import held
 
 _LONGEST_HEADLINE = 110
+_ROLES = {
+    "exponential": ("the curve's {y} at {x} = 0", "the rate of growth for each unit of {x}"),
+    "power": ("the curve's {y} at {x} = 1", "the elasticity of {y} with {x}"),
+    "logistic": ("the plateau of {y}", "the {x} at half the plateau", "the width of the turn in units of {x}"),
+    "gompertz": ("the plateau of {y}", "which shifts the curve along {x}", "the rate for each unit of {x}"),
+    "michaelis_menten": ("the limit of {y}", "the {x} at half that limit"),
+    "asymptotic": ("the limit of {y}", "the gap below it at {x} = 0", "the rate at which the gap closes"),
+    "wood": ("which sets the height", "the power of the early rise", "the rate of the later decline"),
+}
 
 
 def effects(fit: Fit) -> list[Effect]:
@@ -84,4 +93,14 @@ def _others(fit: Fit, name: str) -> bool:
 
 def _parameter(fit: Fit, place: int) -> Effect:
     name, (estimate, low, high) = fit.solution.names[place], coefficient(fit, place)
-    return Effect(name, f"The parameter {code(name)} is {short(estimate)}{interval(low, high)}.")
+    role = _role(fit, place)
+    return Effect(name, f"The parameter {code(name)}{role} is {short(estimate)}{interval(low, high)}.")
+
+
+def _role(fit: Fit, place: int) -> str:
+    """For a named curve in its usual form. One that was moved to another origin has other roles."""
+    method = fit.spec.method
+    roles = _ROLES.get(str(method.args[0])) if method and method.args else None
+    if roles is None or fit.solution.findings():
+        return ""
+    return f", {roles[place].format(x=code(fit.spec.right), y=code(fit.spec.response))},"

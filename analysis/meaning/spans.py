@@ -68,7 +68,7 @@ class Shape:
 
 
 def shape_of(feature: Feature, rows: Rows) -> Shape | None:
-    """Found by trying it, so that every spelling of a line or a log counts: `scale(x)`, `poly(x, 1)`, `boxcox(x, 0)`."""
+    """Found by trial, so that every spelling of a line or a log counts: `scale(x)`, `poly(x, 1)`, `boxcox(x, 0)`."""
     used = [name for name in names(feature.node) if name in rows.names]
     if len(used) != 1 or rows.is_text(used[0]):
         return None

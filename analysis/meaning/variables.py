@@ -91,7 +91,7 @@ def dummy(feature: Feature, level: str) -> Node:
 
 
 def columns(feature: Feature) -> list[Sum]:
-    """Each column of a polynomial, a spline or principal components, as a sum of simple parts. Empty for other steps."""
+    """Each column of a polynomial, a spline or principal components, as a sum of simple parts. Otherwise empty."""
     step = feature.step
     if not isinstance(step, Poly | Spline | Pca):
         return []
