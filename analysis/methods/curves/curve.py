@@ -24,13 +24,13 @@ class Curve(Solution):
     )
 
     def __init__(
-        self, problem: Problem, name: str | None = None, /, *, weights: Node | None = None, **start: float
+        self, problem: Problem, name_: str | None = None, /, *, weights: Node | None = None, **start: float
     ) -> None:
         super().__init__(problem)
         self._origin: float | None = None
-        if name and not start:
-            self.attempt, self._origin = starting.fit_named(problem, name)
-        elif start and not name:
+        if name_ and not start:
+            self.attempt, self._origin = starting.fit_named(problem, name_)
+        elif start and not name_:
             self.attempt = starting.fit_typed(problem, np.array(list(start.values())))
         else:
             spec = problem.spec
@@ -38,7 +38,7 @@ class Curve(Solution):
                 f"`curve` takes either a name ({listing(list(CURVES), len(CURVES))}) or a starting value for each "
                 "parameter of a formula, as in `y ~ a * x^b using curve(a=1, b=1)`.",
                 span=problem.method_span,
-                ways_out=(str(replace(spec, method=call("curve", Name(name or "exponential")))),),
+                ways_out=(str(replace(spec, method=call("curve", Name(name_ or "exponential")))),),
             )
         surface = self.attempt.surface
         self._formula, self.formula = surface.formula, surface.formula.node

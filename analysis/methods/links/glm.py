@@ -35,7 +35,7 @@ class Linked(Solution):
         if self.link not in self.kind.links:
             raise UnbendError(
                 f"`{self.family}` has no link `{link}`. Its links are {listing([f'`{a}`' for a in self.kind.links])}.",
-                span=problem.spec.method and problem.spec.method.span,
+                span=problem.method_span,
                 ways_out=(refusals.using(problem, self.family, self.kind.links[0]),),
             )
         self.w = problem.weighting.roots**2 if problem.weighting else np.ones(self.nobs)
@@ -59,7 +59,11 @@ class Linked(Solution):
         return self.kind()
 
     def _maximise(self, likelihood: Likelihood) -> Point:
-        return likelihood.maximise()
+        point = likelihood.maximise()
+        # These links reach a mean of 0 with finite coefficients, and standard errors do not hold on that edge.
+        if self.link in ("sqrt", "identity") and (point.mean[likelihood.y == 0] < 1e-7).any():
+            raise Diverged
+        return point
 
     @cached_property
     def pearson_ratio(self) -> float:
@@ -131,8 +135,10 @@ class Linked(Solution):
         """The distribution's own limits, about a mean moved out so far that the two variances add."""
         mean, slope = self.point.of.mean(eta)
         noise = np.sqrt(self.distribution.dispersion * self.point.of.model.variance(mean) / w) / np.abs(slope)
-        low, high = self._ends(eta, self.critical * (np.hypot(noise, error) - noise))
-        tail = scipy.special.ndtr(-self.critical)
+        # Student's t allows for a spread that was itself estimated.
+        critical = scipy.special.stdtrit(self.df_residual, 0.975) if self.parameters > self.rank else self.critical
+        low, high = self._ends(eta, critical * (np.hypot(noise, error) - noise))
+        tail = scipy.special.ndtr(-critical)
         return self.distribution.quantile(tail, low, w), self.distribution.quantile(1 - tail, high, w)
 
     def moved(self, center: Vector, which: Index) -> Vector:
@@ -202,6 +208,14 @@ class Linked(Solution):
 
 class GaussianModel(Linked):
     kind = Gaussian
+
+    def _maximise(self, likelihood: Likelihood) -> Point:
+        """Where a group's average is 0 or less, a log link chases it until those rows have no weight left."""
+        point = likelihood.maximise()
+        sizes = np.linalg.eigvalsh(point.information)
+        if sizes[0] <= 1e-14 * sizes[-1] or np.abs(point.mean).max() < 1e-100 * np.abs(likelihood.y).max():
+            raise Diverged
+        return point
 
 
 class GammaModel(Linked):

@@ -33,7 +33,7 @@ class NegativeBinomialModel(Linked):
         self._shares = np.bincount(which, self.w)
         # Here the extra variance is a ten-thousandth of Poisson's.
         self._most = 1e4 * max(float(y.mean()), 1)
-        point, self.theta = likelihood.maximise(), np.inf
+        point, self.theta = super()._maximise(likelihood), np.inf
         for _ in range(100):
             before, self.theta = self.theta, self._best_theta(point.mean)
             point = self._at(self.theta, point)

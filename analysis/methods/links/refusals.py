@@ -31,7 +31,8 @@ def using(problem: Problem, family: str, link: str) -> str:
 
 def check_response(problem: Problem, family: str, link: str, w: Vector) -> None:
     spec, y, numbers = problem.spec, problem.z, problem.rows.numbers
-    if problem.response.family:
+    # Smearing has no way to carry weights through both a link and a transformation.
+    if problem.response.family or (problem.weighting and not problem.response.is_linear):
         raise UnbendError(
             f"A link takes the place of `{spec.response}`. Use one or the other.",
             span=spec.response.span,
@@ -70,4 +71,5 @@ def alternatives(problem: Problem) -> tuple[str, ...]:
 
 
 def _fractional(values: Vector) -> Mask:
-    return np.abs(values - np.round(values)) > 1e-3
+    """A share that was saved to a few digits still counts."""
+    return np.abs(values - np.round(values)) > 1e-3 * np.minimum(np.abs(values), 1)

@@ -129,7 +129,7 @@ def ridge(problem: Problem, lambda_: float | None = None, *, weights: Node | Non
 
 
 def _check(problem: Problem, penalty: float | None, alpha: float) -> None:
-    span = problem.spec.method and problem.spec.method.span
+    span = problem.method_span
     if penalty is not None and penalty < 0:
         raise UnbendError("The penalty cannot be negative. Leave it out, and cross-validation chooses it.", span=span)
     if not 0 <= alpha <= 1:
