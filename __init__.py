@@ -4,9 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from unbend.analysis.errors import UnbendError
+from unbend.launch import explore
 
 if TYPE_CHECKING:
-    from unbend.api import Fit, Table, compare, example, explore, fit, read, step, suggest
+    from unbend.api import Fit, Table, compare, example, fit, read, step, suggest
 
 __all__ = ["Fit", "Table", "UnbendError", "compare", "example", "explore", "fit", "read", "step", "suggest"]
 

@@ -1,0 +1,5 @@
+"""The actions of compare."""
+
+from unbend.callbacks.action import Action
+
+ACTIONS: dict[str, Action] = {}

@@ -1,0 +1,8 @@
+"""What each download button gives."""
+
+from collections.abc import Callable
+
+from unbend.scene.scene import Scene
+
+# From the scene and the button's `data_arg` to a file's name and its bytes.
+DOWNLOADS: dict[str, Callable[[Scene, str], tuple[str, bytes]]] = {}

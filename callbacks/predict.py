@@ -1,0 +1,5 @@
+"""The actions of predict."""
+
+from unbend.callbacks.action import Action
+
+ACTIONS: dict[str, Action] = {}

@@ -1,0 +1,117 @@
+"""What the fit comes to, in words and a few figures, and anything else that the user must know of it."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from unbend.analysis import meaning
+from unbend.analysis.examples import EXAMPLES
+from unbend.analysis.fit import Fit
+from unbend.analysis.words import count, figure, listing
+from unbend.components import widgets as w
+from unbend.components.explore.labels import lambda_text
+from unbend.scene.scene import Scene
+
+_RANGE_ADVICE = " Transform y (the fit is then a median), use a link (it is a mean), or fit a curve:"
+
+
+def headline_figures(fit: Fit) -> dict[str, list[str]]:
+    """One text for each λ that the fit is at."""
+    values = {"r_squared": fit.solution.r_squared, "rmse_original": fit.rmse_original, "aic_original": fit.aic_original}
+    return {key: [_text(key, each) for each in np.ravel(value).tolist()] for key, value in values.items()}
+
+
+def verdict(scene: Scene) -> w.Children:
+    fit = scene.fit
+    failed = [check for check in fit.checks if check.state == "bad"]
+    if failed:
+        state, words = "bad", failed[0].message + "".join(f" {check.title}: {check.short}." for check in failed[1:])
+    elif fit.checks[0].state == "unknown":
+        state, words = "unknown", fit.checks[0].message
+    else:
+        state, words = "good", "No bend, uneven spread, skew or dominant row that matters."
+        words = words if fit.checks[3].state != "unknown" else "No bend, uneven spread or skew that matters."
+    sentences = [html.Span(w.prose(words), className=f"state {state}"), " ", *w.prose(meaning.headline(fit))]
+    return [html.P(sentences, className="words settled"), html.Div(_figures(scene), className="figures")]
+
+
+def notices(scene: Scene) -> w.Children:
+    checks = {check.code for check in scene.fit.checks}
+    found = [_left_out(scene)] if scene.state.out else []
+    for finding in scene.fit.findings:
+        if finding.code not in checks:
+            advice = _RANGE_ADVICE if finding.code == "out_of_range" and len(finding.ways_out) > 1 else ""
+            found.append(
+                w.note(finding.message + advice, *w.ways_out(finding.ways_out, str(scene.spec)), kind="notice")
+            )
+    if unsettled := [
+        notice
+        for notice in scene.table.notices
+        if notice.choices and notice.column in scene.spec.required(scene.columns)
+    ]:
+        found.append(
+            w.note(unsettled[0].message, w.button("See the Data tab", "set", "tab", "data", kind="chip"), kind="notice")
+        )
+    # With nothing to report, the equation keeps the line, so that the panels do not jump when something is.
+    return found or html.P(
+        scene.memo(("equation", scene.spec), lambda: meaning.equations(scene.fit)).fitted, className="equation settled"
+    )
+
+
+def hint(scene: Scene) -> w.Children:
+    example = EXAMPLES.get(scene.state["data"])
+    return example and not scene.state["lesson"] and w.note(example.hint, kind="hint")
+
+
+def _figures(scene: Scene) -> list[w.Children]:
+    summary, before = scene.fit.summary, scene.baseline or {}
+    name = scene.fit.response.name
+    measures = {
+        "r_squared": ("R²", "The share of the variation that is explained, on the scale that was fitted."),
+        "auc": ("AUC", "The chance that an event is ranked above a non-event. 0.5 is a coin toss."),
+        "rmse_original": ("RMSE", f"The typical error, in the units of {name}. Lower is better."),
+        "aic_original": ("AIC", f"Fit less a charge for complexity, on the scale of {name}. Lower is better."),
+    }
+    parts = []
+    for key, (label, title) in measures.items():
+        if summary[key] is None and key in ("auc", "r_squared"):
+            continue
+        comparable = key != "r_squared" and not (key == "aic_original" and scene.fit.solution.discrete)
+        was = before.get(key) if comparable else None
+        beside = None if was is None else html.Small(f"straight line {_text(key, was)}")
+        parts.append(html.Div([html.Span(label), w.live(key, _text(key, summary[key]), "value"), beside], title=title))
+    total = len(scene.table.frame)
+    of = html.Small(f"of {total:,}") if summary["nobs"] < total else None
+    return [*parts, html.Div([html.Span("Rows"), html.Span(f"{summary['nobs']:,}", className="value"), of])]
+
+
+def _text(key: str, value: Any) -> str:
+    if value is None or not np.isfinite(value):
+        return "–"
+    text = figure(value) if key == "rmse_original" else f"{value:,.1f}" if key == "aic_original" else f"{value:.3f}"
+    return text.replace("-", "−")
+
+
+def _left_out(scene: Scene) -> w.Children:
+    out, whole, changes = scene.state.out, scene.at(scene.state.changed(out="")), []
+    if scene.with_all_rows:
+        before = {row["term"]: row for row in scene.with_all_rows.coefficients if row["estimate"] is not None}
+        pairs = [
+            (before[row["term"]], row)
+            for row in scene.fit.coefficients
+            if row["term"] in before and row["estimate"] is not None
+        ]
+        if pairs := [pair for pair in pairs if pair[0]["term"] != "(Intercept)"] or pairs:
+            old, new = max(pairs, key=lambda p: abs(p[1]["estimate"] - p[0]["estimate"]) / (p[0]["std_error"] or 1))
+            changes.append(
+                f"the coefficient of `{new['term']}` from {figure(old['estimate'], 3)} to {figure(new['estimate'], 3)}"
+            )
+        if scene.twin and scene.twin.peak and whole.twin and whole.twin.peak:
+            changes.append(
+                f"the best λ from {lambda_text(whole.twin.peak.estimate)} to {lambda_text(scene.twin.peak.estimate)}"
+            )
+    text = f"{count(len(out), 'row')} left out ({listing(out)})." + (
+        f" That moves {listing(changes)}." if changes else ""
+    )
+    return w.note(text, w.button("Put back", "put_back", value=scene.state["out"], kind="chip"), kind="notice out")
