@@ -97,7 +97,8 @@ def _mean(fit: Fit, center: Sum, notes: list[str]) -> Node:
         return untransformed(center | {(call("c", *rounded), *noise): 1.0}, chain, "pos")
 
     errors = solution.residuals if noise else solution.errors
-    if len(errors) <= _ALL_RESIDUALS:
+    # Yeo-Johnson has two branches, and each holds the array.
+    if len(errors) <= _ALL_RESIDUALS // (1 + isinstance(fit.response.family, YeoJohnson)):
         return over(call("sum", smeared(errors)), len(errors))
     nodes, shares = _quadrature(errors)
     notes.append(f"In the mean, {len(nodes)} values stand for all the residuals, so it is close and not exact.")

@@ -75,6 +75,8 @@ class R(Printer):
     def variable(self, feature: Feature) -> str:
         """In R's own words where R learns the same from the rows, and otherwise with the learnt numbers."""
         feature = unwrapped(feature)
+        if is_call(feature.node, "I") and isinstance(feature.inputs[0].step, Factor | Other):
+            return self.variable(feature.inputs[0])
         step, inputs = feature.step, [self(expression(each)) for each in feature.inputs]
         match step:
             case Factor():

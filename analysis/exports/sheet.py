@@ -108,7 +108,7 @@ class _Spreadsheet(Printer):
         # An error for a negative value, which no value of the response could give.
         "checked": "(SQRT({})^2)",
         "sum": "SUMPRODUCT({})",
-        "!": "(({})=0)",
+        "!": "NOT({})",
     }
 
     def __init__(self, inputs: tuple[Input, ...]) -> None:

@@ -65,7 +65,10 @@ def _clause(fit: Fit, name: str, fixed: dict[str, Any], brief: bool) -> str:
         varying = {name: values} | {other: [value] * len(values) for other, value in fixed.items()}
         return predicted(fit, held(fit.rows, fit.predictors, **varying), intervals)
 
-    values = _values(fit, name, 2 if brief else _MOST_LEVELS)
+    values = _values(fit, name, _MOST_LEVELS)
+    if brief and len(values) > 2:
+        order = np.argsort(at(values, False)[0])
+        values = [values[order[0]], values[order[-1]]]
     places = [shown(fit, name, value) for value in values]
     if is_category(fit, name):
         pairs = [f"{each} for {place}" for each, place in zip(_amounts(at(values, not brief)), places, strict=True)]

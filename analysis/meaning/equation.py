@@ -21,6 +21,7 @@ from unbend.analysis.rows import Rows
 from unbend.analysis.steps import STEPS
 from unbend.analysis.steps.operators import ARITHMETIC, TESTS, Operator
 from unbend.analysis.transformations.families import BoxCox, YeoJohnson
+from unbend.analysis.transformations.simple import Affine
 
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
@@ -58,7 +59,12 @@ def equations(fit: Fit) -> Equations:
     notes = _notes(fit, fitted)
     if not response.chain and link == "identity":
         return Equations(fitted, None, notes)
-    if isinstance(response.family, YeoJohnson):
+    if isinstance(family := response.family, YeoJohnson):
+        if response.inner.forward(fit.y).min() >= 0:
+            # Above zero it is the Box-Cox of y + 1, which is easier to read.
+            chain = (*response.chain[:-1], Affine(1, 1), BoxCox(family.lambda_, family.anchor))
+            solved = untransformed(shifted(right, -response.offset), chain)
+            return Equations(fitted, f"{outcome} = {_usable(solved, sample)}", notes)
         return Equations(fitted, f"{outcome} = {Plain(6)(_solved(fit, single(Name('z'))))}, where z = {left}", notes)
     return Equations(fitted, f"{outcome} = {_usable(_solved(fit, right), sample)}", notes)
 

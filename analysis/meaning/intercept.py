@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
@@ -10,7 +11,6 @@ from unbend.analysis.language.tree import Call, Name, names
 from unbend.analysis.meaning.contrasts import is_category, shown
 from unbend.analysis.meaning.phrases import code, interval, sentence, short
 from unbend.analysis.meaning.scales import predicted, subject
-from unbend.analysis.meaning.slopes import levels_of
 from unbend.analysis.meaning.spans import shape_of, span_of
 from unbend.analysis.typical import held
 from unbend.analysis.words import listing
@@ -59,8 +59,8 @@ def _origin(fit: Fit, name: str) -> tuple[Any, str]:
     node, feature = next(each for each in fit.solution.problem.design.variables.items() if name in names(each[0]))
     value: Any = 0.0
     if is_category(fit, name):
-        levels = levels_of(feature, fit) or [""]
-        value = levels[0] if fit.rows.is_text(name) else span_of(fit.rows, name).low
+        at_reference = np.asarray(getattr(feature(fit.rows), "codes", 0) == 0) & ~pd.isna(fit.rows[name])
+        value = fit.rows[name][at_reference.argmax()]
     elif shape := shape_of(feature, fit.rows):
         value = shape.root
         word = _ORIGINS.get(node.function) if isinstance(node, Call) and Name(name) in node.args else None

@@ -9,6 +9,7 @@ from unbend.analysis.meaning.phrases import Effect, code, interval, sentence, sh
 from unbend.analysis.meaning.rescaling import spreads
 from unbend.analysis.meaning.scales import predicted, scale_of, subject
 from unbend.analysis.meaning.slopes import coefficient, places_of, slopes
+from unbend.analysis.methods.links.glm import Linked
 from unbend.analysis.typical import held
 
 _LONGEST_HEADLINE = 110
@@ -29,6 +30,8 @@ def effects(fit: Fit) -> list[Effect]:
         quoted = [_quoted(fit, name) for name in fit.predictors]
         return quoted + [_parameter(fit, place) for place in range(len(fit.coefficients))]
     found = [effect for name in fit.predictors for effect in _of_predictor(fit, name)]
+    if _separated(fit):
+        found = [Effect(each.term, f"{each.sentence} With separation, this may mean nothing.") for each in found]
     return found + ([Effect(fit.solution.names[0], intercept(fit))] if fit.spec.intercept else [])
 
 
@@ -42,13 +45,25 @@ def headline(fit: Fit) -> str:
         return sentence(f"{subject(fit)} is {short(value)} in every row: no predictor plays a part")
     best = int(strength.argmax())
     name = next(name for name in fit.predictors if best in places_of(fit, name))
-    if (fit.coefficients[best]["p_value"] or 0) > 0.05 and (fit.summary["p_value"] or 1) > 0.05:
+    if _separated(fit):
+        return "The model predicts some rows without error (separation), so the sizes of its effects mean nothing."
+    if (fit.coefficients[best]["p_value"] or 0) > 0.05 and _jointly_unclear(fit):
         which = code(name) if len(fit.predictors) == 1 else "any one predictor"
         return f"This model shows no clear link between {which} and {code(fit.response.outcome.node)}."
     scale = scale_of(fit)
     clause = (slopes(fit, name, scale, brief=True).get(best) if scale else None) or contrast(fit, name, brief=True)
     fuller = f"{clause}, all else equal"
     return sentence(fuller if _others(fit, name) and len(fuller) < _LONGEST_HEADLINE else clause)
+
+
+def _separated(fit: Fit) -> bool:
+    return isinstance(fit.solution, Linked) and bool(fit.solution.point.separated.any())
+
+
+def _jointly_unclear(fit: Fit) -> bool:
+    """Without an F test, columns that are each unclear may be clear together, as a spline's can."""
+    p_value = fit.summary["p_value"]
+    return p_value > 0.05 if p_value is not None else len(fit.coefficients) - fit.spec.intercept <= len(fit.predictors)
 
 
 def _strengths(fit: Fit) -> np.ndarray:

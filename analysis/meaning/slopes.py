@@ -8,7 +8,7 @@ import pandas as pd
 from unbend.analysis.arrays import Vector
 from unbend.analysis.features import Feature, is_test
 from unbend.analysis.fit import Fit
-from unbend.analysis.language.tree import Call, is_call, names
+from unbend.analysis.language.tree import Call, Name, is_call, names
 from unbend.analysis.meaning.phrases import code, level, short
 from unbend.analysis.meaning.scales import Scale
 from unbend.analysis.meaning.spans import Shape, Span, shape_of, span_of
@@ -52,8 +52,12 @@ def slopes(fit: Fit, name: str, scale: Scale, brief: bool = False) -> dict[int, 
     if shape is None:
         return {}
     change = coefficient(fit, places[0], brief) * shape.slope
+    span = span_of(fit.rows, name)
+    if span.two_valued and isinstance(feature.node, Name):
+        where = f"where {code(name)} is {span.show(span.high)} rather than {span.show(span.low)}"
+        return {places[0]: f"{where}, {scale.change(change * (span.high - span.low))}"}
     if not shape.logged:
-        step, words = _step(feature, shape, span_of(fit.rows, name))
+        step, words = _step(feature, shape, span)
         return {places[0]: f"for each {words} {code(name)}, {scale.change(change * step)}"}
     if scale.kind != "ratio":
         return {places[0]: f"for each doubling of {code(name)}, {scale.change(change * math.log(2))}"}
@@ -85,5 +89,5 @@ def _step(feature: Feature, shape: Shape, span: Span) -> tuple[float, str]:
         steps = ((365.25, "year"), (7.0, "week"), (1.0, "day"), (1 / 24, "hour"), (1 / 1440, "minute"))
         step, unit = next((each for each in steps if span.spread > each[0] * (0.5 if each[0] != 7 else 4)), steps[-1])
         return step, f"{unit} later in"
-    step = 1.0 if 0.3 <= span.spread < 20 or span.high - span.low == 1 else 10.0 ** math.floor(math.log10(span.spread))
+    step = 1.0 if 0.3 <= span.spread < 20 else 10.0 ** math.floor(math.log10(span.spread))
     return step, "extra unit of" if step == 1 else f"extra {figure(step)} of"

@@ -30,6 +30,7 @@ class Span:
     upper: float
     spread: float
     date: bool
+    two_valued: bool
 
     def show(self, value: float) -> str:
         """With enough digits to tell it from its neighbours."""
@@ -49,7 +50,8 @@ def span_of(rows: Rows, name: str) -> Span:
         lower, upper = np.quantile(sample, [0.1, 0.9], method="nearest").tolist()
         ends = (lower, upper) if lower < upper else (low, high)
         lower, upper = (_rounded(each, ends[1] - ends[0], low, high) for each in ends)
-        known[name] = Span(low, high, lower, upper, float(sample.std()) or high - low, rows.is_date(name))
+        spread, two_valued = float(sample.std()) or high - low, bool(((sample == low) | (sample == high)).all())
+        known[name] = Span(low, high, lower, upper, spread, rows.is_date(name), two_valued)
     return known[name]
 
 

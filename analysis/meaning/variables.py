@@ -9,6 +9,7 @@ from functools import reduce
 import numpy as np
 from numpy.polynomial import Polynomial
 
+from unbend.analysis.errors import UnbendError
 from unbend.analysis.features import Feature, is_test
 from unbend.analysis.language.tree import Call, Constant, Node, as_node, call, is_call
 from unbend.analysis.meaning.algebra import Sum, as_tree, over, plus, power, total
@@ -25,7 +26,7 @@ from unbend.analysis.steps.rescale import Rescale
 from unbend.analysis.steps.splines import NaturalSpline, Spline
 
 
-class Unwritable(Exception):
+class Unwritable(UnbendError):
     """The message says in a sentence why a model cannot be written as arithmetic."""
 
 
@@ -38,9 +39,9 @@ def unwrapped(feature: Feature) -> Feature:
 
 def holds_text(feature: Feature) -> bool:
     feature = unwrapped(feature)
-    if isinstance(feature.step, Impute) or is_call(feature.node, "I"):
+    if isinstance(feature.step, Impute | Factor) or is_call(feature.node, "I"):
         return holds_text(feature.inputs[0])
-    return feature.text or isinstance(feature.step, Factor | Other)
+    return feature.text or isinstance(feature.step, Other)
 
 
 def expression(feature: Feature) -> Node:
@@ -65,7 +66,7 @@ def expression(feature: Feature) -> Node:
             above, below = (plus(call("pos", each), 1) for each in (x, call("-", x)))
             return plus(_bent(over(above, unit), lambda_), call("-", over(_bent(below, 2 - lambda_), unit**lambda_)))
         case Poly() | Spline() | Pca():
-            return as_tree(columns(feature)[0])
+            return as_tree(total([(1.0, columns(feature)[0])]))
     if node.function == "I":
         return x
     if isinstance(step, Operator) or node.function in FUNCTIONS:
@@ -81,7 +82,7 @@ def dummy(feature: Feature, level: str) -> Node:
     """1 where a categorical variable has this level, and 0 elsewhere."""
     feature = unwrapped(feature)
     if is_test(feature.node):
-        return expression(feature) if level == "TRUE" else call("!", expression(feature))
+        return expression(feature) if level in ("TRUE", "1") else call("!", expression(feature))
     if isinstance(step := feature.step, Other) and level == step.pool:
         others = [dummy(feature.inputs[0], each) for each in step.kept if each != level]
         return call("!", reduce(lambda a, b: call("|", a, b), others)) if others else as_node(1)
@@ -131,7 +132,8 @@ def _pieces(step: Spline, x: Node, node: Node) -> list[Sum]:
     parts += [(power(call("pos", plus(x, -knot)), step.degree),) for knot in knots]
     matrix = np.array([(grid - origin) ** k for k in plain] + [np.maximum(grid - k, 0) ** step.degree for k in knots]).T
     sizes, wanted = np.abs(matrix).max(axis=0), step.apply(grid)
-    weights = np.linalg.lstsq(matrix / sizes, wanted)[0] / sizes[:, None]
+    weights = np.linalg.lstsq(matrix / sizes, wanted)[0]
+    weights = np.where(np.abs(weights) > 1e-12, weights, 0) / sizes[:, None]
     if np.abs(matrix @ weights - wanted).max() > 1e-7:
         raise Unwritable(f"The knots of `{node}` lie too close together to write it as plain arithmetic.")
     return [dict(zip(parts, column, strict=True)) for column in weights.T]

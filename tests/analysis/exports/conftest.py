@@ -18,6 +18,8 @@ MODELS = [
     "y ~ 1",
     "y ~ x + g",
     "y ~ 0 + g + x",
+    'y ~ factor(x > 4) + I(factor(k)) + I(g == "a") + scale(ns(w))',
+    "yeojohnson(y, 0.3) ~ u + is.na(gappy)",
     "log(y) ~ log(x) * g + w",
     "log10(y) ~ log2(x) + sqrt(w) + exp(u) + logit(p) + log1p(n)",
     "log1p(n) ~ x + atan(u) + abs(u) + sin(pi * u) + cos(w)",

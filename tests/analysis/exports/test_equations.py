@@ -45,7 +45,22 @@ def test_equations_read_as_in_a_textbook(example, model, fitted, original):
     assert (found.fitted, found.original) == (fitted, original)
 
 
+@pytest.mark.parametrize(
+    "response", ["boxcox(dist)", "boxcox(dist, -0.5, shift=3)", "yeojohnson(dist)", "1/(dist + 9)"]
+)
+def test_the_solved_equation_predicts(response):
+    fit = unbend.fit(unbend.example("cars"), f"{response} ~ speed")
+    assert worked_out(equations(fit).original, speed=12) == pytest.approx(
+        fit.predict({"speed": [12]})["median"][0], rel=5e-3
+    )
+
+
+def worked_out(equation, **values):
+    signs = str.maketrans({"−": "-", "·": "*", "^": "**", "²": "**2", "³": "**3"})
+    return eval(equation.split(" = ")[1].replace("⁻²", "^-2").translate(signs), values)
+
+
 def test_terms_that_cancel_get_more_digits():
     fit = unbend.fit(unbend.example("ames"), "Sale_Price ~ poly(Year_Built, 3, raw=TRUE)")
-    text = equations(fit).fitted.split(" = ")[1].translate(str.maketrans({"−": "-", "·": "*", "²": "**2", "³": "**3"}))
-    assert eval(text, {"Year_Built": 1990}) == pytest.approx(fit.predict({"Year_Built": [1990]})["mean"][0], rel=5e-3)
+    expected = fit.predict({"Year_Built": [1990]})["mean"][0]
+    assert worked_out(equations(fit).fitted, Year_Built=1990) == pytest.approx(expected, rel=5e-3)

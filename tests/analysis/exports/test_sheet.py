@@ -71,7 +71,7 @@ def check(fit, found, close):
 
 
 def test_the_formulas_predict_as_the_fit_does(calculated, fits, case):
-    check(fits[case], calculated[case], 1e-6)
+    check(fits[case], calculated[case], 1e-3 if spreadsheet_formula(fits[case]).notes else 1e-6)
 
 
 @pytest.mark.parametrize("model", LARGE)

@@ -152,6 +152,16 @@ def test_the_headline_takes_the_main_effect():
     assert "no clear link" in headline(unbend.fit(DATA, "y ~ noise"))
 
 
+def test_separation_is_not_taken_for_no_link():
+    assert "separation" in headline(unbend.fit(DATA, "I(x > 5) ~ x using binomial(logit)"))
+
+
+def test_a_column_of_two_numbers_reads_as_two_groups():
+    fit = unbend.fit(DATA.assign(dose=(DATA["g"] == "b") * 50), "y ~ dose")
+    means = DATA.groupby("g")["y"].mean()
+    assert numbers(sentence(fit, "dose"))[:3] == pytest.approx([50, 0, means["b"] - means["a"]], rel=6e-3)
+
+
 def test_a_name_cannot_end_its_code_early():
     text = headline(unbend.fit(Table(DATA.rename(columns={"x": "a`b"})), "y ~ `a\\`b`"))
     assert "`a'b`" in text
