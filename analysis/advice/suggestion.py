@@ -108,7 +108,11 @@ def _search(start: Fit, progress: Progress) -> tuple[Candidate, list[Candidate]]
         plain = replace(spec, method=call("ols", weights=spec.weights) if spec.weights else None)
         spec = with_terms(plain, [(Name(name),) for name in start.predictors], True) if spec.is_curve else plain
     rows, size = _sample(start)
-    base = fit_rows(spec, rows)
+    try:
+        base = fit_rows(spec, rows)
+    except UnbendError:
+        # The sample missed the few rows that vary.
+        base = fit_rows(spec, rows := start.rows)
     search = Search(base, forms_for(base, start.rows), kind, min(1, COUNTED * size / len(rows)))
     scales = scales_for(spec, start.y)
     old = search.judge(fit_rows(start.spec, rows) if start.spec.is_curve else base, scales[0], search.given)

@@ -43,16 +43,29 @@ def verdict(entries: Sequence[Entry]) -> str:
     if len(order) < 2:
         return "Two models that can be cross-validated are needed to name a leader."
     leader, tied = order[0], [entry for entry in order if entry.tied]
-    rivals = sorted((each for each in order if each.likelihood == leader.likelihood), key=lambda each: each.aic)
-    clear = leader.likelihood and len(rivals) > 1 and rivals[1].aic - rivals[0].aic > CLOSE_AIC
-    favourite = rivals[0] if clear and all(each in rivals for each in tied) else None
-    by_aic = f"AIC prefers `{favourite.model}`, by {figure(rivals[1].aic - favourite.aic, 2)}." if favourite else ""
-    if len(tied) == 1:
-        lead = (
-            f"`{leader.model}` predicts best: its cross-validated RMSE is {figure(leader.cv.rmse)}, "
-            f"against {figure(order[1].cv.rmse)} for the next."
-        )
-        return f"{lead} {'AIC agrees.' if favourite is leader else by_aic}".strip()
-    names = listing([f"`{entry.model}`" for entry in tied])
-    advice = by_aic if favourite in tied else "Choose by the assumptions, and by which is easier to explain."
-    return f"{names} cannot be told apart by how well they predict. {advice}"
+    if len(tied) > 1:
+        # Where the leaders' likelihoods differ in kind, AIC cannot break the tie.
+        by_aic = _by_aic(tied) if len({entry.likelihood for entry in tied}) == 1 else ""
+        advice = by_aic or "Choose by the assumptions, and by which is easier to explain."
+        return f"{_named(tied)} cannot be told apart by how well they predict. {advice}"
+    lead = (
+        f"`{leader.model}` predicts best: its cross-validated RMSE is {figure(leader.cv.rmse)}, "
+        f"against {figure(order[1].cv.rmse)} for the next."
+    )
+    return f"{lead} {_by_aic([entry for entry in order if entry.likelihood == leader.likelihood], leader)}".strip()
+
+
+def _by_aic(rivals: Sequence[Entry], leader: Entry | None = None) -> str:
+    """Of models with one kind of likelihood. Nothing, if AIC puts none clearly behind."""
+    best = min(entry.aic for entry in rivals)
+    behind = [entry for entry in rivals if entry.aic > best + CLOSE_AIC]
+    ahead = [entry for entry in rivals if entry not in behind]
+    if not behind:
+        return ""
+    if leader in ahead:
+        return "AIC agrees." if len(ahead) == 1 else ""
+    return f"AIC prefers {_named(ahead)}, by {figure(min(entry.aic for entry in behind) - best, 2)}."
+
+
+def _named(entries: Sequence[Entry]) -> str:
+    return listing([f"`{entry.model}`" for entry in entries])

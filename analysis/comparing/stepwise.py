@@ -11,6 +11,7 @@ from unbend.analysis.arrays import plain
 from unbend.analysis.comparing.progress import Progress, unwatched
 from unbend.analysis.comparing.submodels import Chosen, Projections, Refits, Worth, toggled
 from unbend.analysis.errors import UnbendError
+from unbend.analysis.findings import findings
 from unbend.analysis.fit import Fit
 from unbend.analysis.fitting import fit_selection, fit_table
 from unbend.analysis.language.edits import term_node, with_terms
@@ -43,7 +44,7 @@ class Stepwise(Fit):
             f"These terms were chosen by {self.criterion.upper()} on the same rows that test them, so the p-values "
             "flatter and the intervals are too narrow. Confirm the model on new rows."
         )
-        return [Finding("selected", message), *Fit(self.solution, self.selection).findings]
+        return [Finding("selected", message), *findings(self)]
 
     def to_dict(self, points: bool = True) -> dict[str, Any]:
         return super().to_dict(points) | {"criterion": self.criterion, "path": plain([*map(asdict, self.path)])}
