@@ -17,6 +17,8 @@ from unbend.analysis.methods.links.glm import Linked
 # For a fit through every point, which beats any other.
 PERFECT = 1e9
 _SLIVER = 1e-6
+# In standard deviations.
+_SURPRISE = 5.0
 # A robust fit is chosen where outliers are expected. This share may lie anywhere, so they cannot decide the scale.
 _OUTLIERS = 0.05
 
@@ -64,7 +66,9 @@ def working_response(fit: Fit) -> tuple[Vector, Vector | None]:
     if isinstance(solution, Linked):
         point = solution.point
         step = np.divide(solution.errors, point.slope, out=np.zeros(solution.nobs), where=point.slope != 0)
-        return solution.design.basis @ point.theta + step, solution.root_weights
+        # A row that the fit all but rules out would swamp the squares. More weight and a shorter step pull as hard.
+        excess = np.maximum(np.abs(point.pearson) / (_SURPRISE * solution.distribution.dispersion**0.5), 1)
+        return solution.design.basis @ point.theta + step / excess**2, np.sqrt(point.weights) * excess
     if fit.spec.method_name == "robust":
         limit = 2 * _spread(fit)
         return solution.fitted + np.clip(solution.errors, -limit, limit), solution.root_weights
