@@ -1,0 +1,124 @@
+"""One predictor at each degree from 1 up."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from unbend.analysis.comparing.reshaping import own_variables
+from unbend.analysis.comparing.sweep import Sweep, sweep
+from unbend.analysis.errors import UnbendError
+from unbend.analysis.views.overlay import predictors_of
+from unbend.analysis.words import figure, p_value
+from unbend.components import figure as fig
+from unbend.components import widgets as w
+from unbend.components.compare import charts, leaderboard, parts
+from unbend.components.compare.work import attempt
+from unbend.scene.scene import Scene
+
+Rows = Sequence[Mapping[str, Any]]
+
+_USUAL, _HIGHEST = 6, 12
+_MEANINGS = {
+    "Training RMSE": "The typical error on the rows that were fitted. It falls with the degree, so it cannot choose.",
+    "Cross-validated RMSE": leaderboard.MEANINGS["RMSE"],
+    "AIC": leaderboard.MEANINGS["AIC"],
+    "BIC": leaderboard.MEANINGS["BIC"],
+    "Test": "Of this degree against the one below: F for least squares, and the likelihood ratio χ² with a link.",
+    "p-value": "Under 0.05, this degree fits better than the one below by more than chance would give.",
+}
+
+
+def tools(scene: Scene) -> list[w.Children]:
+    if not (names := _numeric(scene)):
+        return []
+    degrees = map(str, range(2, _HIGHEST + 1))
+    return [
+        w.labelled("Predictor", w.select("Predictor", names, scene.state.choice("along", names), "set", "along")),
+        w.labelled("Up to degree", w.select("Up to degree", degrees, str(_highest(scene)), "set", "degrees")),
+    ]
+
+
+def view(scene: Scene) -> list[w.Children]:
+    names, state, highest = _numeric(scene), scene.state, _highest(scene)
+    along = state.choice("along", names) if names else None
+    found = attempt(
+        scene,
+        ("sweep", scene.spec, along, highest),
+        lambda progress: sweep(
+            scene.table, scene.spec, along, highest, state["where"], exclude=state.out, progress=progress
+        ),
+        lambda made: made.fits.values(),
+    )
+    if isinstance(found, UnbendError):
+        return parts.notices([str(found)])
+    rows, fits = found.to_dict()["degrees"], {degree - 1: fit for degree, fit in found.fits.items()}
+    messages = [each.message for each in found.comparison.findings]
+    messages += [f"Degree {row['degree']} cannot be fitted. {row['error']}" for row in rows if row["error"]]
+    if not fits:
+        return parts.notices(messages)
+    best = found.fits[found.degree or min(found.fits)]
+    use = w.button(f"Use degree {found.degree}", "open_model", value=best.spec, kind="primary")
+    keys = html.Div(["Degree", *(parts.key(place + 1, place) for place in fits)], className="keys")
+    return [
+        parts.lead(found.verdict, use if found.degree and best.spec != scene.spec else None),
+        html.Div(
+            [charts.curves_card(scene, fits, found.predictor, best, keys), _errors(found, rows)], className="halves"
+        ),
+        _table(scene, found, [row for row in rows if not row["error"]]),
+        *parts.notices(messages),
+    ]
+
+
+def _numeric(scene: Scene) -> list[str]:
+    return [name for name in predictors_of([scene.fit]) if own_variables(scene.fit, name)]
+
+
+def _highest(scene: Scene) -> int:
+    return int(scene.state.number("degrees", _USUAL, 2, _HIGHEST))
+
+
+def _errors(found: Sweep, rows: Rows) -> w.Children:
+    training, cv, error = (
+        np.array([row[name] for row in rows], float) for name in ("rmse_original", "cv_rmse", "cv_rmse_se")
+    )
+    # One wild degree would flatten all the others.
+    log = np.fmax.reduce(cv) > 8 * np.fmin.reduce(cv)
+    training, cv, low, high = (np.log10(each) if log else each for each in (training, cv, cv - error, cv + error))
+    # A perfect fit has no place on a log axis.
+    floor = np.fmin.reduce(cv) - 1.5 if log else 0
+    x, training = np.arange(len(rows)), np.where(training < floor, np.nan, training)
+    layers = [fig.band(x, low, high, "trend", 0.12), fig.line(x, training, "muted"), fig.line(x, cv, "trend")]
+    layers += [fig.points(x, training, colour="muted"), fig.points(x, cv, colour="trend")]
+    layers += [fig.rule(x=found.degree - 1, label="enough")] if found.degree else []
+    y = fig.axis("RMSE, log scale" if log else "RMSE", training, cv, also=[low, high], kind="log" if log else "number")
+    degrees = fig.categories("Degree", [str(row["degree"]) for row in rows])
+    return parts.card(
+        "Error by degree",
+        "A higher degree fits its own rows better. Where the error on unseen rows stops falling, it is fitting noise.",
+        w.plot(fig.Figure("Training and cross-validated error by degree", degrees, y, layers), kind="tall"),
+        w.legend({"Training rows": "muted", "Unseen rows (cross-validated), ± one standard error": "trend"}),
+    )
+
+
+def _table(scene: Scene, found: Sweep, rows: Rows) -> w.Children:
+    def cells(row: Mapping[str, Any]) -> list[w.Children]:
+        degree, test = row["degree"], found.tests.get(row["degree"])
+        tags = [parts.tag("enough", kind="good")] if degree == found.degree else []
+        tags += [parts.tag("current")] if row["model"] == str(scene.spec) else []
+        use = w.button("Use", "open_model", value=row["model"], title=f"Open in Explore: {row['model']}")
+        return [
+            html.Div([parts.key(degree, degree - 1), *tags], className="row"),
+            figure(row["rmse_original"]),
+            parts.with_error(row, "cv_rmse"),
+            parts.fixed(row["aic_original"]),
+            parts.fixed(row["bic_original"]),
+            f"{'F' if test.kind == 'F' else 'χ²'} = {figure(test.statistic)}" if test else figure(None),
+            p_value(row["p_value"]),
+            html.Div([use, parts.pin(scene, row["model"])], className="row actions"),
+        ]
+
+    table = w.table(["Degree", *parts.headings(_MEANINGS), ""], map(cells, rows), "degrees")
+    reading = "Each degree is tested against the one below. The rest of the model stays as it is."
+    return parts.card("Degree by degree", reading, table, parts.glossary(_MEANINGS))

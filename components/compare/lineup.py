@@ -1,0 +1,104 @@
+"""Which models are compared, and on what test rows."""
+
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from unbend.analysis.comparing.comparison import Comparison, compare
+from unbend.analysis.comparing.entries import Entry
+from unbend.analysis.dial import straight_line
+from unbend.analysis.errors import UnbendError
+from unbend.analysis.table import Table
+from unbend.components import widgets as w
+from unbend.components.compare import parts
+from unbend.components.compare.work import attempt
+from unbend.scene.scene import Scene
+
+# A model text longer than this goes by its letter in a sentence.
+_SHORT = 40
+
+
+@dataclass(frozen=True)
+class Contender:
+    """`place` gives it a letter and a colour. `text` is as it was pinned, if it was."""
+
+    place: int
+    text: str
+    entry: Entry
+    current: bool
+
+    @property
+    def letter(self) -> str:
+        return ascii_uppercase[self.place % len(ascii_uppercase)]
+
+    @property
+    def key(self) -> w.Children:
+        return parts.key(self.letter, self.place)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """`contenders` are in the order of pinning. `test_trouble` says why a test that was asked for was not made."""
+
+    comparison: Comparison
+    contenders: list[Contender]
+    test_trouble: str = ""
+
+    @property
+    def ranked(self) -> list[Contender]:
+        return sorted(self.contenders, key=lambda each: (each.entry.rank is None, not each.entry.fit, each.entry.rank))
+
+    def of(self, model: str) -> Contender:
+        return next(each for each in self.contenders if each.entry.model == model)
+
+    def shortened(self, sentence: str) -> str:
+        for each in self.contenders:
+            if len(model := each.entry.model) > _SHORT or "`" in model:
+                sentence = sentence.replace(f"`{model}`", f"Model {each.letter}")
+        return sentence
+
+
+def lineup(scene: Scene) -> Lineup:
+    current = str(scene.fit.spec)
+    texts = {_spelt_out(scene, pin): pin for pin in scene.state.pins}
+    texts.setdefault(current, current)
+    if len(texts) == 1 and scene.baseline:
+        texts = {(line := str(straight_line(scene.fit))): line} | texts
+    # The first sets the response that all must explain.
+    models = tuple(dict.fromkeys([current, *texts]))
+    found, trouble = _compared(scene, models, scene.state["test"]), ""
+    if isinstance(found, UnbendError) and scene.state["test"]:
+        found, trouble = _compared(scene, models, ""), f"No test was made. {found}"
+    if isinstance(found, UnbendError):
+        found, trouble = Comparison(tuple(Entry(model, error=str(found)) for model in models)), ""
+    entries = dict(zip(models, found.entries, strict=True))
+    contenders = [
+        Contender(place, text, entries[model], model == current) for place, (model, text) in enumerate(texts.items())
+    ]
+    return Lineup(found, contenders, trouble)
+
+
+def _spelt_out(scene: Scene, model: str) -> str:
+    try:
+        return str(scene.resolved(model))
+    except UnbendError:
+        return model
+
+
+def _compared(scene: Scene, models: tuple[str, ...], test: str) -> Comparison | UnbendError:
+    state = scene.state
+    try:
+        holdout = _holdout(scene) if test else None
+    except UnbendError as error:
+        return error
+    return attempt(
+        scene,
+        ("compare", models, holdout),
+        lambda progress: compare(
+            scene.table, models, state["where"], exclude=state.out, holdout=holdout, lenient=True, progress=progress
+        ),
+        lambda made: (entry.fit for entry in made.entries),
+    )
+
+
+def _holdout(scene: Scene) -> float | Table:
+    return scene.state.number("test", 0) or scene.workspace.store.table(scene.state["test"], scene.owner)
