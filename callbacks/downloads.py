@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
+from unbend.components.paper.files import file
 from unbend.scene.scene import Scene
 
 # From the scene and the button's `data_arg` to a file's name and its bytes.
-DOWNLOADS: dict[str, Callable[[Scene, str], tuple[str, bytes]]] = {}
+DOWNLOADS: dict[str, Callable[[Scene, str], tuple[str, bytes]]] = {"export": file}
