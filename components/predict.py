@@ -1,8 +1,0 @@
-"""The Predict tab."""
-
-from unbend.components import widgets as w
-from unbend.scene.scene import Scene
-
-
-def tab(scene: Scene) -> w.Children:
-    return None
