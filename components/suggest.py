@@ -6,7 +6,7 @@ from unbend.analysis.advice.suggestion import Advice, suggest
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
 from unbend.analysis.views.overlay import predictors_of
-from unbend.analysis.words import count, figure
+from unbend.analysis.words import figure
 from unbend.components import widgets as w
 from unbend.components.compare import charts, parts
 from unbend.components.compare.leaderboard import MEANINGS
@@ -40,17 +40,14 @@ def dialog(scene: Scene) -> w.Children:
     everything = w.button("Pin all and compare", "pin_all", value=models) if others else None
     held = " The curves hold the other predictors at typical values." if len(first.predictors) > 1 else ""
     foot = w.note(f"Good residuals lie in a flat, even band.{held}{charts.sampled(first)}")
-    return html.Div([parts.lead(_verdict(advice), everything), *cards, foot], className="suggestions")
+    return html.Div([parts.lead(w.prose(_verdict(advice)), everything), *cards, foot], className="suggestions")
 
 
 def _verdict(advice: Advice) -> str:
     if advice.verdict == "keep":
         return advice.suggestions[0].reason
-    if len(advice.suggestions) == 1:
-        return "One model would serve you better than yours."
-    return (
-        f"{count(len(advice.suggestions), 'model')} would serve you better. The first best balances fit and simplicity."
-    )
+    ranking = " These are ranked by fit and by how easy they are to explain." if advice.suggestions[1:] else ""
+    return f"Your model can be improved.{ranking}"
 
 
 def _card(
@@ -70,7 +67,7 @@ def _card(
         html.Footer([apply, parts.pin(scene, model), *_figures(fit, given)]),
     ]
     figures = [*([charts.fit_preview(fit, along)] if along else []), charts.residuals(fit)]
-    previews = html.Div([w.plot(each, kind="small") for each in figures], className="previews")
+    previews = html.Div([parts.plot(each, "small") for each in figures], className="previews")
     return html.Section([html.Div(words), previews], className="card suggestion")
 
 
@@ -90,8 +87,8 @@ def _figures(fit: Fit, given: Fit | None) -> list[w.Children]:
     """AIC is set beside the user's only if both are of probabilities, or both of densities."""
     comparable = given and given.solution.discrete == fit.solution.discrete
     rmse, aic = figure(fit.summary["rmse_original"]), parts.fixed(fit.summary["aic_original"])
-    old_rmse = given and html.Small(f" now {figure(given.summary['rmse_original'])}")
-    old_aic = html.Small(f" now {parts.fixed(given.summary['aic_original'])}") if given and comparable else None
+    old_rmse = html.Small(f" yours {figure(given.summary['rmse_original'])}") if given else None
+    old_aic = html.Small(f" yours {parts.fixed(given.summary['aic_original'])}") if given and comparable else None
     typical = f"The typical error, in the units of {fit.response.name}. Lower is better."
     return [
         html.Span(["RMSE ", html.B(rmse), old_rmse], title=typical),

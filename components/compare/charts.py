@@ -28,7 +28,9 @@ def curves_card(
         fig.line(*curve, fig.series(place), dashed=fig.series(place) != f"series-{place}")
         for place, curve in zip(fits, found.curves, strict=True)
     ]
-    figure = _over_data(guide, along, found, [fig.points(found.x, found.y, guide.rows.numbers[found.shown]), *lines])
+    figure = _over_data(
+        guide, along, found, [fig.points(found.x, found.y, guide.rows.numbers[found.shown], colour="muted"), *lines]
+    )
     readings = {
         "The data lie in the shaded part. Outside it, every curve is a guess.": beyond,
         f"In the units of `{guide.response.name}`, whatever scale was fitted.": not beyond,
@@ -41,7 +43,7 @@ def curves_card(
     }
     reading = " ".join(text for text, holds in readings.items() if holds) + sampled(guide)
     toggle = w.toggle("Beyond the data", beyond, "set", "beyond", title="Follow the curves past the data's range")
-    plot = w.plot(_widened(figure, found) if beyond else figure, kind="tall")
+    plot = parts.plot(_widened(figure, found) if beyond else figure, "tall")
     return parts.card("Curves", reading, plot, legend, tools=[*tools, *([toggle] if numeric else [])])
 
 
@@ -83,7 +85,7 @@ def _over_data(fit: Fit, along: str, found: Overlay, layers: Sequence[fig.Layer]
 
 def _widened(figure: fig.Figure, found: Overlay) -> fig.Figure:
     """There is room above and below to see a curve leave, but not so much that the data become a flat line."""
-    room = figure.y.high - figure.y.low
+    room = (figure.y.high - figure.y.low) * 0.6
     heights = [np.clip(y, figure.y.low - room, figure.y.high + room) for _, y in found.curves]
     x = fig.axis(figure.x.label, found.x, *(x for x, _ in found.curves), pad=0.01, kind=figure.x.kind)
     y = fig.axis(figure.y.label, found.y, *heights, pad=0)

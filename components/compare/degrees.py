@@ -1,8 +1,5 @@
 """One predictor at each degree from 1 up."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
 import numpy as np
 from dash import html
 
@@ -14,10 +11,9 @@ from unbend.analysis.words import figure, p_value
 from unbend.components import figure as fig
 from unbend.components import widgets as w
 from unbend.components.compare import charts, leaderboard, parts
+from unbend.components.compare.parts import Row
 from unbend.components.compare.work import attempt
 from unbend.scene.scene import Scene
-
-Rows = Sequence[Mapping[str, Any]]
 
 _USUAL, _HIGHEST = 6, 12
 _MEANINGS = {
@@ -62,7 +58,7 @@ def view(scene: Scene) -> list[w.Children]:
     use = w.button(f"Use degree {found.degree}", "open_model", value=best.spec, kind="primary")
     keys = html.Div(["Degree", *(parts.key(place + 1, place) for place in fits)], className="keys")
     return [
-        parts.lead(found.verdict, use if found.degree and best.spec != scene.spec else None),
+        parts.lead(w.prose(found.verdict), use if found.degree and best.spec != scene.spec else None),
         html.Div(
             [charts.curves_card(scene, fits, found.predictor, best, keys), _errors(found, rows)], className="halves"
         ),
@@ -79,7 +75,7 @@ def _highest(scene: Scene) -> int:
     return int(scene.state.number("degrees", _USUAL, 2, _HIGHEST))
 
 
-def _errors(found: Sweep, rows: Rows) -> w.Children:
+def _errors(found: Sweep, rows: list[Row]) -> w.Children:
     training, cv, error = (
         np.array([row[name] for row in rows], float) for name in ("rmse_original", "cv_rmse", "cv_rmse_se")
     )
@@ -92,29 +88,32 @@ def _errors(found: Sweep, rows: Rows) -> w.Children:
     layers = [fig.band(x, low, high, "trend", 0.12), fig.line(x, training, "muted"), fig.line(x, cv, "trend")]
     layers += [fig.points(x, training, colour="muted"), fig.points(x, cv, colour="trend")]
     layers += [fig.rule(x=found.degree - 1, label="enough")] if found.degree else []
-    y = fig.axis("RMSE, log scale" if log else "RMSE", training, cv, also=[low, high], kind="log" if log else "number")
+    label, kind = ("RMSE, log scale", "log") if log else ("RMSE", "number")
+    y = fig.axis(label, training, cv, also=[low, high], pad=0.12, kind=kind)
     degrees = fig.categories("Degree", [str(row["degree"]) for row in rows])
     return parts.card(
         "Error by degree",
         "A higher degree fits its own rows better. Where the error on unseen rows stops falling, it is fitting noise.",
-        w.plot(fig.Figure("Training and cross-validated error by degree", degrees, y, layers), kind="tall"),
+        parts.plot(fig.Figure("Training and cross-validated error by degree", degrees, y, layers), "tall"),
         w.legend({"Training rows": "muted", "Unseen rows (cross-validated), ± one standard error": "trend"}),
     )
 
 
-def _table(scene: Scene, found: Sweep, rows: Rows) -> w.Children:
-    def cells(row: Mapping[str, Any]) -> list[w.Children]:
+def _table(scene: Scene, found: Sweep, rows: list[Row]) -> w.Children:
+    decimals = parts.decimals_for(rows, "cv_rmse")
+
+    def cells(row: Row) -> list[w.Children]:
         degree, test = row["degree"], found.tests.get(row["degree"])
         tags = [parts.tag("enough", kind="good")] if degree == found.degree else []
         tags += [parts.tag("current")] if row["model"] == str(scene.spec) else []
         use = w.button("Use", "open_model", value=row["model"], title=f"Open in Explore: {row['model']}")
         return [
             html.Div([parts.key(degree, degree - 1), *tags], className="row"),
-            figure(row["rmse_original"]),
-            parts.with_error(row, "cv_rmse"),
+            parts.fixed(row["rmse_original"], decimals),
+            parts.with_error(row, "cv_rmse", decimals),
             parts.fixed(row["aic_original"]),
             parts.fixed(row["bic_original"]),
-            f"{'F' if test.kind == 'F' else 'χ²'} = {figure(test.statistic)}" if test else figure(None),
+            f"{'F' if test.kind == 'F' else 'χ²'} = {parts.fixed(test.statistic, 2)}" if test else figure(None),
             p_value(row["p_value"]),
             html.Div([use, parts.pin(scene, row["model"])], className="row actions"),
         ]

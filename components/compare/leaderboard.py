@@ -1,6 +1,6 @@
 """The table that ranks the models."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,8 @@ from unbend.analysis.words import MISSING
 from unbend.components import widgets as w
 from unbend.components.compare import parts
 from unbend.components.compare.lineup import Contender, Lineup
+from unbend.components.compare.parts import Row
 from unbend.scene.scene import Scene
-
-Row = Mapping[str, Any]
 
 MEANINGS = {
     "RMSE": "The typical error in predicting rows that the model did not learn from, in the response's own units, "
@@ -31,6 +30,7 @@ MEANINGS = {
     "Influence": "✓ if no single row decides the fit.",
 }
 _CHECKS = ("Shape", "Spread", "Normality", "Influence")
+_LIKELIHOODS = {"mass": "probability", "density": "density"}
 
 
 @dataclass(frozen=True)
@@ -45,19 +45,16 @@ class Column:
     def cell(self, row: Row, rows: list[Row]) -> html.Td:
         value = row[self.name]
         if f"{self.name}_se" in row:
-            text: w.Children = parts.with_error(row, self.name)
+            text: w.Children = parts.with_error(row, self.name, parts.decimals_for(rows, self.name))
         elif self.title == "Coverage":
             text = MISSING if value is None else f"{value:.0%}"
         else:
             text = parts.fixed(value, self.decimals)
         if self.title in ("AIC", "BIC") and len({each["likelihood"] for each in rows} - {None}) > 1:
             # A probability and a density are not ranked against each other.
-            return html.Td([text, html.Small(f" {_LIKELIHOODS.get(row['likelihood'], '')}", className="below")])
+            return html.Td([text, html.Small(f" {_LIKELIHOODS.get(row['likelihood'], '')}")])
         known = [each[self.name] for each in rows if each[self.name] is not None]
         return html.Td(text, className="best" if self.best and len(known) > 1 and value == self.best(known) else "")
-
-
-_LIKELIHOODS = {"mass": "probability", "density": "density"}
 
 
 def leaderboard(scene: Scene, lineup: Lineup) -> w.Children:
@@ -69,7 +66,7 @@ def leaderboard(scene: Scene, lineup: Lineup) -> w.Children:
     titles = [html.Abbr(title, title=MEANINGS[title]) for title in (*(each.title for each in columns), *_CHECKS)]
     head = [
         html.Tr([html.Th(), *above], className="groups"),
-        html.Tr([html.Th("Model, best first"), *map(html.Th, titles)]),
+        html.Tr([html.Th("Model, by cross-validated RMSE"), *map(html.Th, titles)]),
     ]
     body = []
     for each in lineup.ranked:
@@ -92,7 +89,7 @@ def _groups(lineup: Lineup) -> dict[str, list[Column]]:
     return {
         "Cross-validated": errors("cv"),
         **({} if lineup.comparison.test_rows is None else {"On the test set": errors("test")}),
-        "Fit for its size": [Column("AIC", "aic_original", min), Column("BIC", "bic_original", min)],
+        "Fit and simplicity": [Column("AIC", "aic_original", min), Column("BIC", "bic_original", min)],
         "On the fitted rows": [
             Column("R²", "r_squared_original", max, 3),
             Column("Concordance", "concordance", max, 3),
@@ -116,7 +113,8 @@ def _name(scene: Scene, lineup: Lineup, each: Contender) -> html.Div:
     entry, tags = each.entry, []
     if entry.tied and sum(bool(other.entry.rank) for other in lineup.contenders) > 1:
         alone = sum(other.entry.tied for other in lineup.contenders) == 1
-        tags.append(parts.tag("best" if alone else "joint best", "By cross-validated RMSE", "good"))
+        tied = parts.tag("tied", "Its gap to the lowest RMSE may be chance, or is too small to matter")
+        tags.append(parts.tag("predicts best", kind="good") if alone else tied)
     if each.current:
         tags.append(parts.tag("current", "The model that is open in Explore"))
     elif each.text not in scene.state.pins:

@@ -1,7 +1,10 @@
 """Which models are compared, and on what test rows."""
 
+import re
 from dataclasses import dataclass
 from string import ascii_uppercase
+
+from dash import html
 
 from unbend.analysis.comparing.comparison import Comparison, compare
 from unbend.analysis.comparing.entries import Entry
@@ -13,8 +16,8 @@ from unbend.components.compare import parts
 from unbend.components.compare.work import attempt
 from unbend.scene.scene import Scene
 
-# A model text longer than this goes by its letter in a sentence.
-_SHORT = 40
+# A sentence that holds more model text than this names its models by their letters alone.
+_MOST_TEXT = 60
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Contender:
 
     @property
     def key(self) -> w.Children:
-        return parts.key(self.letter, self.place)
+        return parts.key(self.letter, self.place, self.text)
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,18 @@ class Lineup:
     def of(self, model: str) -> Contender:
         return next(each for each in self.contenders if each.entry.model == model)
 
-    def shortened(self, sentence: str) -> str:
-        for each in self.contenders:
-            if len(model := each.entry.model) > _SHORT or "`" in model:
-                sentence = sentence.replace(f"`{model}`", f"Model {each.letter}")
-        return sentence
+    def keyed(self, sentence: str) -> list[w.Children]:
+        """With each model's key where the sentence names it."""
+        named = {f"`{each.entry.model}`": each for each in self.contenders}
+        pieces = re.split(f"({'|'.join(map(re.escape, sorted(named, key=len, reverse=True)))})", sentence)
+        brief = sum(map(len, pieces[1::2])) > _MOST_TEXT
+
+        def said(piece: str) -> list[w.Children]:
+            if piece not in named:
+                return w.prose(piece)
+            return [named[piece].key] if brief else [named[piece].key, " ", html.Code(named[piece].text)]
+
+        return [part for piece in pieces for part in said(piece)]
 
 
 def lineup(scene: Scene) -> Lineup:

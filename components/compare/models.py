@@ -29,11 +29,11 @@ def tools(scene: Scene) -> list[w.Children]:
 def view(scene: Scene) -> list[w.Children]:
     found = lineup(scene)
     fitted = [each for each in found.contenders if each.entry.fit]
-    messages = [found.test_trouble, *(found.shortened(each.message) for each in found.comparison.findings)]
+    messages = [found.test_trouble, *(each.message for each in found.comparison.findings)]
     return [
-        parts.lead(found.shortened(found.comparison.verdict) if len(fitted) > 1 else "Nothing to compare with yet."),
+        parts.lead(found.keyed(found.comparison.verdict) if len(fitted) > 1 else "Nothing to compare with yet."),
         _how_to_add() if len(fitted) < 2 or not scene.state.pins else None,
-        *parts.notices(filter(None, messages)),
+        *(html.P(found.keyed(message), className="note notice") for message in messages if message),
         leaderboard(scene, found),
         html.Div([_curves(scene, found), _residuals(found)], className="halves") if fitted else None,
         _nested(found) if len(fitted) > 1 else None,
@@ -65,8 +65,8 @@ def _residuals(found: Lineup) -> w.Children:
         html.Div(
             [
                 html.Div(html.Span([each.key, each.text], title=each.text), className="keys"),
-                w.plot(charts.residuals(fit, fig.series(each.place)), kind="small"),
-                w.plot(charts.qq(fit, fig.series(each.place)), kind="small"),
+                parts.plot(charts.residuals(fit, fig.series(each.place)), "small"),
+                parts.plot(charts.qq(fit, fig.series(each.place)), "small"),
             ]
         )
         for each, fit in fits
@@ -76,9 +76,8 @@ def _residuals(found: Lineup) -> w.Children:
 
 
 def _nested(found: Lineup) -> w.Children:
-    title = "Are the extra terms worth having?"
     if not found.comparison.tests:
-        return parts.card(title, "That is tested where one model is another with terms added. No pair here is.")
+        return w.note("No model here is another with terms added, so there is no F or likelihood-ratio test.")
     rows = [
         [
             *(html.Div([found.of(model).key, parts.opener(model)], className="contender") for model in pair),
@@ -92,4 +91,8 @@ def _nested(found: Lineup) -> w.Children:
         for pair in [(test.smaller, test.larger)]
     ]
     reading = f"In each pair the larger model is the smaller with terms added. A p-value under {_CLEAR} favours it."
-    return parts.card(title, reading, w.table(["Smaller", "Larger", "Test", "p-value", "Answer"], rows, "text nested"))
+    return parts.card(
+        "Are the extra terms worth having?",
+        reading,
+        w.table(["Smaller", "Larger", "Test", "p-value", "Answer"], rows, "text nested"),
+    )

@@ -1,19 +1,25 @@
 """The small pieces that the views of Compare and the Suggest dialog share."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from dash import html
 
-from unbend.analysis.words import MISSING, figure
+from unbend.analysis.words import figure
 from unbend.components import figure as fig
 from unbend.components import widgets as w
 from unbend.scene.scene import Scene
 
+# A line of a table of results, as `to_dict` gives it.
+Row = Mapping[str, Any]
 
-def key(label: Any, place: int) -> html.Span:
+
+def key(label: Any, place: int, title: str | None = None) -> html.Span:
     """Stands for one curve. The label tells it from the others where colour does not."""
-    return html.Span(str(label), className="key", style={"--key": f"var(--{fig.series(place)})"})
+    return html.Span(
+        str(label), className="key", style={"--key": f"var(--{fig.series(place)})"}, **w.attributes(title=title)
+    )
 
 
 def tag(text: str, title: str | None = None, kind: str = "") -> html.Span:
@@ -30,9 +36,9 @@ def pin(scene: Scene, model: str) -> html.Button:
     return w.toggle("Pinned" if pinned else "Pin", pinned, "pin", model, title=title)
 
 
-def lead(text: str, *more: w.Children) -> html.Div:
+def lead(sentence: w.Children, *more: w.Children) -> html.Div:
     """The answer, in a sentence, and what can be done about it."""
-    return html.Div([html.P(w.prose(text)), *more], className="lead")
+    return html.Div([html.P(sentence), *more], className="lead")
 
 
 def notices(messages: Iterable[str]) -> list[html.P]:
@@ -42,6 +48,13 @@ def notices(messages: Iterable[str]) -> list[html.P]:
 def card(title: str, reading: str, *children: w.Children, tools: Sequence[w.Children] = ()) -> html.Section:
     head = html.Div([html.Header([html.H3(title), *tools]), html.P(w.prose(reading), className="reading")])
     return html.Section([head, *children], className="card")
+
+
+def plot(drawn: fig.Figure, kind: str) -> html.Div:
+    """Without a key, React would hand this element, canvas and all, to whatever takes its place in another view."""
+    element = w.plot(drawn, kind=kind)
+    element.key = "plot"  # type: ignore[attr-defined]
+    return element
 
 
 def glossary(meanings: Mapping[str, str]) -> html.Details:
@@ -55,11 +68,17 @@ def headings(meanings: Mapping[str, str]) -> list[html.Abbr]:
 
 
 def fixed(value: float | None, decimals: int = 1) -> str:
-    if value is None or abs(value) >= 1e9:
-        return MISSING if value is None else figure(value)
+    if value is None or abs(value) >= 1e9 or decimals > 6:
+        return figure(value)
     return f"{value:,.{decimals}f}".replace("-", "−")
 
 
-def with_error(row: Mapping[str, Any], name: str) -> list[w.Children]:
-    error = row[f"{name}_se"]
-    return [figure(row[name]), *([] if None in (error, row[name]) else [html.Small(f" ± {figure(error, 2)}")])]
+def decimals_for(rows: Iterable[Row], name: str) -> int:
+    """The same for a whole column, so that it lines up: enough for four digits of its smallest value."""
+    smallest = min((row[name] for row in rows if row[name]), default=1)
+    return max(3 - math.floor(math.log10(smallest)), 0)
+
+
+def with_error(row: Row, name: str, decimals: int) -> list[w.Children]:
+    value, error = row[name], row[f"{name}_se"]
+    return [fixed(value, decimals), None if None in (value, error) else html.Small(f" ± {fixed(error, decimals)}")]

@@ -38,7 +38,7 @@ def view(scene: Scene) -> list[w.Children]:
         return parts.notices([str(found)])
     name, model, moved = _CRITERIA[criterion], str(found.spec), len(found.path) > 1
     buttons = [w.button("Open in Explore", "open_model", value=model, kind="primary"), parts.pin(scene, model)]
-    result = html.Div([html.Code(model), *buttons], className="card outcome")
+    result = html.Div([html.Code(model), html.Div(buttons, className="row")], className="card outcome")
     messages = [each.message for each in found.findings if each.code in ("selected", "rows_dropped")]
     return [
         parts.lead(_verdict(found, name)),
@@ -59,13 +59,13 @@ def _verdict(found: Stepwise, name: str) -> str:
 
 def _table(found: Stepwise, name: str) -> w.Children:
     def cells(place: int, move: Move) -> list[w.Children]:
-        what = [f"{place}. {move.action.capitalize()} ", html.Code(move.term)] if place else "Start: the current model"
+        what = [f"{place}. {move.action.capitalize()} ", html.Code(move.term)] if place else "Start"
         change = parts.fixed(move.value - found.path[place - 1].value) if place else ""
         opener = w.button("Open", "open_model", value=move.model, title=f"Open in Explore: {move.model}")
         return [what, f"{move.parameters:g}", parts.fixed(move.value), change, opener]
 
     rows = [cells(*each) for each in enumerate(found.path)]
-    reading = f"Each step drops or adds the one term that lowers {name} most, until none does."
+    reading = f"From the current model, each step drops or adds the one term that lowers {name} most, until none does."
     return parts.card("Path", reading, w.table(["Step", "Parameters", name, "Change", ""], rows, "path"))
 
 
@@ -74,6 +74,6 @@ def _chart(found: Stepwise, name: str) -> w.Children:
     x = np.arange(len(values))
     steps = fig.axis("Step", x) if len(x) > 15 else fig.categories("Step", ["start", *map(str, x[1:])])
     layers = [fig.line(x, values), fig.points(x, values, colour="fit")]
-    plot = w.plot(fig.Figure(f"{name} at each step", steps, fig.axis(name, values), layers))
+    plot = parts.plot(fig.Figure(f"{name} at each step", steps, fig.axis(name, values), layers), "tall")
     reading = "Lower is better. BIC charges more for each term than AIC does, so it keeps fewer."
     return parts.card(f"{name} at each step", reading, plot)

@@ -27,7 +27,7 @@ def attempt(
             raise _Cancelled(str(error)) from None
 
     def size(made: Made) -> int:
-        return sum(8 * len(fit.y) * (fit.solution.rank + 10) for fit in fits(made) if fit)
+        return sum(8 * len(fit.y) * (len(fit.solution.names) + 8) for fit in fits(made) if fit)
 
     try:
         return scene.memo(key, lambda: work(progress), size)
