@@ -13,10 +13,10 @@ import platformdirs
 
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.reading import limits
-from unbend.analysis.table import Choice, Table
+from unbend.analysis.table import Table
 from unbend.server import intake, saved
 from unbend.server.folder import Folder
-from unbend.server.upload import Entry, Upload, reading_name, split
+from unbend.server.upload import Entry, Upload, combined, reading_name, split
 
 DEFAULT_QUOTA = 20 * 2**30
 
@@ -95,9 +95,9 @@ class Store:
         return sorted(entries, key=lambda entry: entry.added, reverse=True)
 
     def reread(self, id: str, owner: str, overrides: dict[str, Any]) -> str:
-        """Read the original again, with `overrides` on top of those of `id`, which keeps its rows."""
+        """Read the original again, with `overrides` on top of those of `id`, which keeps its rows. None undoes one."""
         with self._open(id, owner, to_change=True) as (upload, reading):
-            overrides = Choice("", overrides).applied_to(upload.entry(reading, owner).overrides)
+            overrides = combined(upload.entry(reading, owner).overrides, overrides)
             target = upload.path / reading_name(overrides)
             if not target.exists():
                 with self.folder.workspace() as work:

@@ -14,6 +14,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
+from unbend.analysis.table import Choice
 from unbend.server import saved
 
 _ID = re.compile(r"([0-9a-f]{24})([0-9a-f]{12})")
@@ -38,6 +39,17 @@ def split(id: str) -> tuple[str, str] | None:
     """The names of an id's upload and reading. Ids come from URLs, so nothing else may reach a path."""
     match = _ID.fullmatch(id)
     return (match[1], match[2]) if match else None
+
+
+def same_upload(id: str, other: str) -> bool:
+    """Whether both are readings of one upload."""
+    names, others = split(id), split(other)
+    return bool(names and others and names[0] == others[0])
+
+
+def combined(earlier: dict[str, Any], overrides: dict[str, Any]) -> dict[str, Any]:
+    """`overrides` on top of `earlier`. None leaves a choice to the reader again."""
+    return {key: value for key, value in Choice("", overrides).applied_to(earlier).items() if value is not None}
 
 
 def reading_name(overrides: dict[str, Any]) -> str:

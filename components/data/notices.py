@@ -1,0 +1,32 @@
+"""What the reader has to say, with a button for each way to settle it."""
+
+from dash import html
+
+from unbend.analysis.table import Notice
+from unbend.components import widgets as w
+from unbend.components.data.paging import Page
+from unbend.components.data.source import why_fixed
+from unbend.scene.scene import Scene
+
+FEW, MANY = 3, 30
+
+
+def notices(scene: Scene) -> w.Children:
+    """Those that ask for a decision come first."""
+    found = sorted(scene.table.notices, key=lambda notice: not notice.choices)
+    if not found:
+        return None
+    opened, can_settle = bool(scene.state["notices"]), not why_fixed(scene)
+    page = Page.of(scene.state, "notices_page", MANY, len(found))
+    lines = [_line(notice, can_settle) for notice in found[page.part if opened else slice(FEW)]]
+    if len(found) > FEW:
+        label = "Show fewer" if opened else f"Show all {len(found):,} notices"
+        more = w.button(label, "set", "notices", "" if opened else "1", kind="chip")
+        lines.append(html.Div([more, page.turner("notices") if opened else None], className="bar"))
+    return html.Div(lines, className="read-notices")
+
+
+def _line(notice: Notice, can_settle: bool) -> w.Children:
+    choices = notice.choices if can_settle else ()
+    buttons = [w.button(choice.label, "reread", value=w.json(choice.overrides), kind="chip") for choice in choices]
+    return w.note(notice.message, *buttons, kind="notice" if notice.choices else "notice told")
