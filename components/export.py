@@ -91,11 +91,15 @@ def _formula(fit: Fit) -> list[w.Children]:
         return notes
     cells = [html.Li([html.B(each.cell), " ", each.name, html.Small(_expected(each))]) for each in sheet.inputs]
     formulas = [
-        html.Div([html.Span(each.label), html.Code(each.text), _copy(each.text, each.label)], className="formula")
+        html.Div(
+            [html.Span(each.label), html.Code(each.text, tabIndex=0), _copy(each.text, each.label)], className="formula"
+        )
         for each in sheet.formulas
     ]
-    start = "Put the inputs in these cells, paste a formula beside them, and fill down." if cells else ""
-    bar = _bar(f"{start} Answers are in the response's own units.", _download("Download a workbook", "formula.xlsx"))
+    how = (
+        "Put the inputs in these cells, paste a formula beside them, and fill down." if cells else "It needs no inputs."
+    )
+    bar = _bar(how, _download("Download a workbook", "formula.xlsx"))
     return [bar, html.Ul(cells, className="inputs"), *formulas, *notes]
 
 

@@ -33,6 +33,7 @@ def image(figures: Sequence[Figure], form: str, legend: Sequence[str] = (), dpi:
         sheet = matplotlib.figure.Figure((width * columns, height * rows + 0.3 * bool(legend)), layout="constrained")
         for place, figure in enumerate(figures, 1):
             draw(sheet.add_subplot(rows, columns, place), figure, letters)
+        sheet.align_ylabels()
         if legend:
             keys = [Line2D([], [], ls="", marker="o", ms=5, c=colour(series(place))) for place in range(len(legend))]
             labels = [shortened(label, 22) for label in legend]

@@ -136,7 +136,8 @@ def _label(axes: Axes, layer: Layer, x: float, y: float, rise: float) -> None:
     side, align = (-4, "right") if x > low + 0.7 * (high - low) else (4, "left")
     if text := shortened(layer.style["label"], 30):
         place = {"textcoords": "offset points", "ha": align, "va": "center", "in_layout": False}
-        axes.annotate(text, (x, y), (side, rise), color=colour(layer.colour), size="small", **place)
+        backing = {"fc": colour("surface"), "alpha": 0.7, "lw": 0, "pad": 0.5}
+        axes.annotate(text, (x, y), (side, rise), color=colour(layer.colour), size="small", bbox=backing, **place)
 
 
 _MARKS: dict[str, Callable[..., None]] = {

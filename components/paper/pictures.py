@@ -54,7 +54,8 @@ def caption(scene: Scene) -> str:
         first = "Observed against fitted values"
     else:
         first = "The data and the fit" + ("" if fit.solution.absent else ", with 95% confidence and prediction bands")
-        first += "; the other predictors are held at typical values" if len(fit.predictors) > 1 else ""
+        if len(fit.predictors) > 1:
+            first += ". The other predictors are held at typical values, and the points are adjusted for them"
     parts = [
         f"(a) {first}.",
         "Rings mark the rows that were left out." if scene.state.out and along != fit_panel.FITTED else "",

@@ -11,7 +11,7 @@ from unbend.analysis.table import Table
 from unbend.analysis.words import count, figure, listing, p_value
 from unbend.components.paper.blocks import Block, Bullets, Grid, Heading, Paragraph, Verbatim, listed
 
-MARKS = {"good": "✓", "slight": "✓", "bad": "▲", "unknown": "?"}
+_MARKS = {"good": "✓", "slight": "✓", "bad": "▲", "unknown": "?"}
 _TESTS = {"breusch_pagan": "Breusch-Pagan (studentised)", "shapiro_wilk": "Shapiro-Wilk"}
 
 
@@ -33,7 +33,7 @@ def verdict(fit: Fit) -> Iterator[Block]:
         state, words = "good", f"The model passes the checks of {listing(judged)}."
     else:
         state, words = "unknown", fit.checks[0].message
-    yield Paragraph(f"{MARKS[state]} {words}", state)
+    yield Paragraph(f"{_MARKS[state]} {words}", state)
     yield Paragraph(meaning.headline(fit))
 
 
@@ -88,7 +88,7 @@ def effects(fit: Fit) -> list[Block]:
 
 def checks(fit: Fit) -> Iterator[Block]:
     yield Heading("Checks")
-    yield Bullets([f"{MARKS[check.state]} {check.title}. {check.message}" for check in fit.checks])
+    yield Bullets([f"{check.title} {_MARKS[check.state]} {check.message}" for check in fit.checks])
     results = {_TESTS[key]: test for key, test in fit.tests.items() if test.p_value >= 0}
     if lines := [f"{title} {figure(test.statistic)}, {p_clause(test.p_value)}." for title, test in results.items()]:
         yield Paragraph(" ".join(lines), "note")
