@@ -10,6 +10,9 @@ from unbend.analysis.comparing.comparison import Comparison, compare
 from unbend.analysis.comparing.entries import Entry
 from unbend.analysis.dial import straight_line
 from unbend.analysis.errors import UnbendError
+from unbend.analysis.language.spec import Spec
+from unbend.analysis.language.tree import Node
+from unbend.analysis.response import unwrap
 from unbend.analysis.table import Table
 from unbend.components import widgets as w
 from unbend.components.compare import parts
@@ -73,8 +76,8 @@ def lineup(scene: Scene) -> Lineup:
     texts.setdefault(current, current)
     if len(texts) == 1 and scene.baseline:
         texts = {(line := str(straight_line(scene.fit))): line} | texts
-    # The first sets the response that all must explain.
-    models = tuple(dict.fromkeys([current, *texts]))
+    # The first sets the response that all must explain. Otherwise the order stays, so reopening a pin refits nothing.
+    models = tuple(sorted(texts, key=lambda model: _outcome(model) != _outcome(current)))
     found, trouble = _compared(scene, models, scene.state["test"]), ""
     if isinstance(found, UnbendError) and scene.state["test"]:
         found, trouble = _compared(scene, models, ""), f"No test was made. {found}"
@@ -92,6 +95,13 @@ def _spelt_out(scene: Scene, model: str) -> str:
         return str(scene.resolved(model))
     except UnbendError:
         return model
+
+
+def _outcome(model: str) -> Node | None:
+    try:
+        return unwrap(Spec.parse(model).response)[0]
+    except UnbendError:
+        return None
 
 
 def _compared(scene: Scene, models: tuple[str, ...], test: str) -> Comparison | UnbendError:
