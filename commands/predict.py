@@ -84,22 +84,22 @@ def _value(fit: Fit, name: str, text: str) -> Any:
 def _table(fit: Fit, inputs: pd.DataFrame, answers: pd.DataFrame) -> Iterator[Block]:
     def interval(kind: str) -> list[str]:
         ends = zip(answers[f"{kind}_low"], answers[f"{kind}_high"], strict=True)
-        return [f"{figure(low)} to {figure(high)}" for low, high in ends]
+        return [f"{figure(low)} to {figure(high)}" if pd.notna(low) else figure(None) for low, high in ends]
 
-    titles = {"median": "Median", "mean": "Probability" if fit.response.levels else "Mean"}
+    levels, name = fit.response.levels, fit.response.name
+    titles = {"mean": "Probability"} if levels else {"median": "Median", "mean": "Mean"}
     limits = {"conf": "95% confidence", "pred": "95% prediction"}
     columns = [
-        *([name, *map(_cell, inputs[name])] for name in inputs),
+        *([title, *map(_cell, values)] for title, values in inputs.items()),
         *([title, *map(figure, answers[key])] for key, title in titles.items() if answers[key].notna().any()),
         *([title, *interval(key)] for key, title in limits.items() if answers[f"{key}_low"].notna().any()),
         ["", *("extrapolated" * beyond for beyond in answers["extrapolated"])],
     ]
     header, *rows = zip(*columns, strict=True)
     yield Grid(header, rows, words=0)
-    yield Paragraph(
-        f"In the units of `{fit.response.name}`. The confidence interval is for the fitted curve, "
-        "and the prediction interval for one new row."
-    )
+    units = f"The chance that `{name}` is “{levels[1]}”." if levels else f"In the units of `{name}`."
+    both = " The confidence interval is for the fitted curve, and the prediction interval for one new row."
+    yield Paragraph(units + both * (limits["pred"] in header))
 
 
 def _cell(value: Any) -> str:

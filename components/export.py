@@ -35,11 +35,11 @@ def _copy(text: str, name: str) -> html.Button:
 
 
 def _report(scene: Scene) -> w.Children:
-    rivals = set(scene.state.pins) - {str(scene.spec)}
-    parts = ["the verdict", "figures", "coefficients", "checks", *["the pinned models"] * bool(rivals), "methods"]
+    pinned = ["the pinned models"] if scene.state.pins else []
+    parts = ["the verdict", "figures", "coefficients", "checks", *pinned, "methods"]
     return w.card(
         "Report",
-        w.note(f"One page with {listing(parts, len(parts))}. It opens in any browser, and prints to PDF."),
+        w.note(f"One file with {listing(parts, len(parts))}. It opens in any browser, and prints to PDF."),
         _download("Download the report", "report.html", kind="primary"),
     )
 

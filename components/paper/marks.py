@@ -115,7 +115,7 @@ def _boxes(axes: Axes, layer: Layer, left: Any, bottom: Any, right: Any, top: An
 
 
 def _rule(axes: Axes, layer: Layer, x: Any, y: Any, *_: Any) -> None:
-    pen = {"c": colour(layer.colour), "lw": 0.7, "ls": _DASHES if layer.style["dashed"] else "-"}
+    pen: dict[str, Any] = {"c": colour(layer.colour), "lw": 0.7, "ls": _DASHES if layer.style["dashed"] else "-"}
     if x is None:
         axes.axhline(y[0], **pen)
         _label(axes, layer, axes.get_xlim()[1], y[0], -7)
@@ -135,7 +135,7 @@ def _label(axes: Axes, layer: Layer, x: float, y: float, rise: float) -> None:
     low, high = axes.get_xlim()
     side, align = (-4, "right") if x > low + 0.7 * (high - low) else (4, "left")
     if text := shortened(layer.style["label"], 30):
-        place = {"textcoords": "offset points", "ha": align, "va": "center", "in_layout": False}
+        place: dict[str, Any] = {"textcoords": "offset points", "ha": align, "va": "center", "in_layout": False}
         backing = {"fc": colour("surface"), "alpha": 0.7, "lw": 0, "pad": 0.5}
         axes.annotate(text, (x, y), (side, rise), color=colour(layer.colour), size="small", bbox=backing, **place)
 

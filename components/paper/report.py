@@ -1,16 +1,16 @@
 """A fit as HTML that needs nothing else: the whole report, and a short form for a notebook."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from html import escape
 from importlib.metadata import version
 from pathlib import Path
 from string import Template
 
-from unbend.analysis.comparing.comparison import compare
 from unbend.analysis.exports import methods_paragraph
 from unbend.analysis.fit import Fit
+from unbend.components.compare.lineup import lineup
 from unbend.components.explore.panels import FIGURES
 from unbend.components.paper import pictures, rivals, sections
 from unbend.components.paper.blocks import Block, Bullets, Grid, Heading, Paragraph, Verbatim
@@ -27,11 +27,12 @@ def report(fit: Fit, against: Sequence[str] = ()) -> str:
 
 def report_of(scene: Scene) -> str:
     fit = scene.fit
+    comparison = rivals.leaderboard(lineup(scene).comparison) if scene.state.pins else ()
     body = [
         _html([Verbatim(str(fit.spec)), *sections.verdict(fit), *sections.measures(fit), *sections.findings(fit)]),
         _figure(scene, "svg+xml", pictures.picture(scene, FIGURES, "svg")),
         _html([*sections.coefficients(fit), *sections.equation(fit), *sections.effects(fit), *sections.checks(fit)]),
-        _html([*_comparison(scene), *sections.rows(fit), *sections.reading(scene.table), Heading("Methods")]),
+        _html([*comparison, *sections.rows(fit), *sections.reading(scene.table), Heading("Methods")]),
         f"<p>{escape(methods_paragraph(fit))}</p>",
     ]
     return Template(_read("report.html")).substitute(
@@ -58,14 +59,6 @@ def notebook_html(fit: Fit) -> str:
 
 def _read(name: str) -> str:
     return (_FOLDER / name).read_text("utf-8")
-
-
-def _comparison(scene: Scene) -> Iterator[Block]:
-    models = list(dict.fromkeys([str(scene.spec), *scene.state.pins]))
-    if len(models) > 1:
-        yield from rivals.leaderboard(
-            compare(scene.table, models, scene.state["where"], exclude=scene.state.out, lenient=True)
-        )
 
 
 def _figure(scene: Scene, kind: str, content: bytes) -> str:

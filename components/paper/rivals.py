@@ -17,12 +17,13 @@ def leaderboard(comparison: Comparison) -> Iterator[Block]:
     yield Heading("Comparison")
     yield Paragraph(comparison.verdict)
     if fitted:
-        cells = [_standing(row, comparison.test_rows is not None) for row in fitted]
+        tested = "" if comparison.test_rows is None else f" The test is on {len(comparison.test_rows):,} other rows."
+        cells = [_standing(row, bool(tested)) for row in fitted]
         yield Grid(list(cells[0]), [list(row.values()) for row in cells], words=2)
         yield Paragraph(
             f"Best first, on the same {fitted[0]['nobs']:,} rows and in the response's own units. CV is "
             f"{comparison.folds}-fold cross-validation, ± one standard error. Coverage is the share of unseen rows "
-            "inside the 95% prediction interval.",
+            f"inside the 95% prediction interval.{tested}",
             "note",
         )
     nested = [

@@ -110,7 +110,7 @@ def findings(fit: Fit) -> list[Block]:
 def rows(fit: Fit) -> list[Block]:
     selection = selection_of(fit)
     total, out = len(selection.table.frame), selection.left_out
-    lines = [f"{len(fit.y):,} of the table's {count(total, 'row')} were used."]
+    lines = [f"{'All' if len(fit.y) == total else f'{len(fit.y):,} of the'} {count(total, 'row')} were used."]
     if selection.where:
         lines.append(f"{count(selection.filtered, 'row')} did not pass the filter `{selection.where}`.")
     if out:

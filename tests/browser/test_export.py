@@ -30,11 +30,6 @@ def test_downloads_follow_the_page(user):
     assert pd.read_csv(user.download("Data as CSV").path())["why not used"][6] == "left out"
 
 
-def test_a_model_without_a_formula_says_why(user):
-    user.open(data="auto", model="mpg ~ poly(weight, 10) * poly(year, 10)", dialog="export", export="formula")
-    assert "Use a script instead" in user.text("#dialog .texts")
-
-
 def test_names_stay_text_and_fit_a_phone(new_user, tmp_path):
     path = tmp_path / "=1+1.csv"
     pd.DataFrame({"<b>x</b>": [i % 7 for i in range(20)], "$y$": [i % 7 + i % 3 for i in range(20)]}).to_csv(path)

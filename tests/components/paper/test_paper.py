@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 import unbend
+from unbend.components import export
 from unbend.components import figure as fig
 from unbend.components.paper.drawing import image
 from unbend.components.paper.files import FILES, file
@@ -121,6 +122,11 @@ def test_any_method_has_a_report(key, model):
 
 def test_a_perfect_fit_has_a_report():
     assert "passes through every point" in report(unbend.fit(pd.DataFrame({"x": [1, 2], "y": [3, 5]}), "y ~ x"))
+
+
+def test_the_dialog_says_why_there_is_no_formula():
+    scene = scene_of(fitted("auto", "mpg ~ poly(weight, 10) * poly(year, 10)"), export="formula")
+    assert "Use a script instead" in str(export.dialog(scene))
 
 
 def test_every_file_is_of_its_kind():
