@@ -26,7 +26,7 @@ class Histogram(NamedTuple):
 def histogram(values: Vector) -> Histogram:
     """Of all the rows. A few whole numbers get a bar each."""
     values = values[np.isfinite(values)]
-    low, width = values.min(), np.ptp(values)
+    low, width = float(values.min()), float(np.ptp(values))
     if width <= 1e-13 * abs(low):
         edges = low + np.array([-0.5, 0.5]) * max(abs(low) / 10, 1)
         return Histogram(edges, np.array([float(len(values))]), np.nan, edges, edges * np.nan)
@@ -35,7 +35,7 @@ def histogram(values: Vector) -> Histogram:
     if width <= _MOST_WHOLE and (values == np.rint(values)).all():
         bins, ends = int(width) + 1, (-0.5 / width, 1 + 0.5 / width)
     else:
-        bins, ends = int(np.clip(2 * len(values) ** (1 / 3), 6, 50)), (0, 1)
+        bins, ends = int(np.clip(2 * len(values) ** (1 / 3), 6, 50)), (0.0, 1.0)
     counts, edges = np.histogram(shares, bins, ends)
     grid, middle, spread = np.linspace(*ends, 81), shares.mean(), shares.std()
     density = np.exp(-(((grid - middle) / spread) ** 2) / 2) / (spread * np.sqrt(2 * np.pi))

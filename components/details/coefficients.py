@@ -6,6 +6,7 @@ from typing import Any
 from dash import html
 
 from unbend.analysis import meaning
+from unbend.analysis.checks import CLEAR
 from unbend.analysis.fit import Fit
 from unbend.analysis.words import MISSING, figure, p_value
 from unbend.components import widgets as w
@@ -28,7 +29,14 @@ def coefficients(scene: Scene) -> list[w.Children]:
     rows, pager = paged(scene, "coefficients", fit.coefficients)
     notes = [w.note(text) for text in _absences(fit) if text]
     return [
-        w.card("Coefficients", _table(scene, rows), pager, html.P(_summary(fit.summary)), *notes, kind="wide"),
+        w.card(
+            "Coefficients",
+            _table(scene, rows),
+            pager,
+            html.Div([*map(html.P, _summary(fit.summary))]),
+            *notes,
+            kind="wide",
+        ),
         w.card("Equation", *_equations(scene), kind="wide"),
     ]
 
@@ -46,7 +54,7 @@ def _table(scene: Scene, rows: Any) -> w.Children:
     return w.table(header, cells)
 
 
-def _summary(summary: dict[str, Any]) -> str:
+def _summary(summary: dict[str, Any]) -> list[str]:
     df = f"{round(summary['df_residual'], 1):,.10g}"
     lines = {
         "sigma": f"Residual standard error {{}} on {df} degrees of freedom.",
@@ -56,15 +64,12 @@ def _summary(summary: dict[str, Any]) -> str:
         "adj_r_squared": "Adjusted R² {}.",
     }
     parts = [line.format(figure(summary[key])) for key, line in lines.items() if summary.get(key) is not None]
-    if summary["statistic"] is not None:
-        test = f"F = {figure(summary['statistic'])} on {summary['df_model']:,} and {df} degrees of freedom"
-        parts.append(f"{test}, {_stated_p(summary['p_value'])}.")
-    return " ".join(parts)
-
-
-def _stated_p(value: float) -> str:
-    text = p_value(value)
-    return f"p {text}" if text.startswith("<") else f"p = {text}"
+    if summary["statistic"] is None:
+        return [" ".join(parts)]
+    test = f"F = {figure(summary['statistic'])} on {summary['df_model']:,} and {df} degrees of freedom"
+    p = f"p = {p_value(summary['p_value'])}".replace("= <", "<")
+    verdict = "clearly better" if summary["p_value"] < CLEAR else "not clearly better"
+    return [" ".join(parts), f"{test}, {p}: the model is {verdict} than one with no predictor."]
 
 
 def _absences(fit: Fit) -> list[str]:

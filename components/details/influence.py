@@ -8,7 +8,7 @@ from unbend.analysis.views.influence import contour, most_influential, pulling_r
 from unbend.analysis.words import figure
 from unbend.components import figure as fig
 from unbend.components import widgets as w
-from unbend.components.details.parts import explained, paged
+from unbend.components.details.parts import explained, framed, paged
 from unbend.components.explore.fit_panel import dots
 from unbend.components.tooltip import tooltip
 from unbend.scene.scene import Scene
@@ -30,13 +30,15 @@ def influence(scene: Scene) -> list[w.Children]:
     if solution.cooks is None:
         why = "A penalised fit has no leverage or Cook's distance. These rows have the largest residuals."
         return [w.card("Rows furthest from the fit", w.note(why), _listed(scene, top)), _left_out(scene)]
+    far = not (solution.cooks[top] > COOKS / 3).any()
     reading = (
-        f"Aim for no point beyond the dashed lines, where Cook's distance passes {COOKS} and 1. "
-        "Click a point or drag a box to select rows."
+        f"Aim for no point beyond the orange lines, where Cook's distance passes {COOKS} and 1. "
+        + "No row comes near, so they may lie outside the plot. " * far
+        + "Click a point or drag a box to select rows."
     )
-    advice = "They are ringed in the plot. Leave one out to see what it decides; drop it for good only if it is wrong."
+    advice = "They are ringed in blue. Leave one out to see what it decides; drop it for good only if it is wrong."
     return [
-        w.card("Leverage and residuals", w.note(reading), w.plot(_figure(scene, top))),
+        w.card("Leverage and residuals", w.note(reading), framed(_figure(scene, top))),
         w.card("Most influential rows", w.note(advice), _listed(scene, top)),
         _left_out(scene),
     ]

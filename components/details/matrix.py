@@ -75,13 +75,13 @@ def _equations(fit: Fit) -> list[w.Children]:
     return [w.note(reading), html.Div(html.Div(parts, className="product"), className="scroller")]
 
 
-def _block(title: str, rows: Sequence[Sequence[Any]], cut: bool, kind: str = "") -> html.Figure:
+def _block(title: str, rows: Sequence[Sequence[Any]], cut: bool, kind: str = "") -> html.Div:
     """A column is one piece of text, which keeps the components few."""
     columns = [
         html.Div("\n".join([" ".join(cell.split()) for cell in column] + ["⋮"] * cut))
         for column in zip(*rows, strict=True)
     ]
-    return html.Figure([html.Figcaption(title), html.Div(columns)], className=kind)
+    return html.Div([html.B(title), html.Div(columns)], className=f"block {kind}")
 
 
 def _conditioning(scene: Scene) -> w.Children:

@@ -79,7 +79,7 @@ def _rescaling(scene: Scene) -> w.Children:
         for key, label in {"r_squared": "R²", "rmse_original": "RMSE"}.items()
         if after.summary[key] is not None
     ]
-    table = w.table(["Term", "Before", "After"], rows + measures)
+    table = w.table(["Term", "Before", "After"], rows + measures, "narrow")
     return w.card("Before and after rescaling", html.P(reading), table, pager, kind="wide")
 
 

@@ -6,6 +6,7 @@ from dash import html
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.reverse import Crossing, Reverse, reverse
 from unbend.analysis.views.cases import Input
+from unbend.analysis.words import figure
 from unbend.components import widgets as w
 from unbend.components.predict.form import inputs_of
 from unbend.components.predict.measures import event, is_chance
@@ -31,15 +32,19 @@ def backwards(scene: Scene) -> w.Children:
 
 def _answer(found: Reverse, along: Input) -> list[w.Children]:
     ranges = [_range(found, each, along) for each in found.crossings[:_MOST]]
-    return [html.P(w.prose(found.message), className="sentence"), *ranges]
+    message = found.message
+    if is_chance(found.fit):
+        message = message.replace(f"`{found.fit.response.name}` = ", "a chance of ", 1)
+    return [html.P(w.prose(message), className="sentence"), *ranges]
 
 
 def _range(found: Reverse, crossing: Crossing, along: Input) -> w.Children:
     value = crossing.x if along.is_date else float(f"{crossing.x:.6g}")
     use = w.button("Predict there", "predict_at", along.name, along.written(value), kind="chip")
+    show = along.written if along.is_date else figure
     if found.band is None:
-        return w.note(f"This model gives no interval around {along.shown(crossing.x)}.", use)
-    low, high = (None if end is None else along.shown(end) for end in (crossing.low, crossing.high))
+        return w.note(f"This model gives no interval around {show(crossing.x)}.", use)
+    low, high = (None if end is None else show(end) for end in (crossing.low, crossing.high))
     span = (
         f"from {low} to {high}" if low and high else f"from {low} up" if low else f"up to {high}" if high else "at all"
     )

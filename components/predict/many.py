@@ -10,7 +10,7 @@ from unbend.analysis.meaning.phrases import code
 from unbend.analysis.table import Table
 from unbend.analysis.words import MISSING, count, figure, listing
 from unbend.components import widgets as w
-from unbend.components.predict.measures import measures
+from unbend.components.predict.measures import measures, stated
 from unbend.scene.scene import Scene
 from unbend.scene.workspace import table_bytes
 
@@ -67,7 +67,7 @@ def _results(scene: Scene, found: Predicted) -> list[w.Children]:
         [
             f"{place + 1}",
             *(_cell(table.frame[name].iat[place]) for name in names),
-            *(" to ".join(dict.fromkeys(figure(row[key]) for key in each.keys)) for each in known),
+            *(stated(scene.fit, each, row) or MISSING for each in known),
             html.Span("extrapolated", className="state bad") if row["extrapolated"] else "",
         ]
         for place, row in enumerate(results.head(_ROWS).to_dict("records"))

@@ -1,9 +1,12 @@
 """What a prediction's numbers are called and what they mean, which depends on the model."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from unbend.analysis.fit import Fit
 from unbend.analysis.meaning.phrases import level
+from unbend.analysis.words import figure
 
 
 class Measure(NamedTuple):
@@ -47,6 +50,23 @@ def why_absent(fit: Fit, measure: Measure) -> str:
         return "The fit passes through every row, which leaves nothing to measure the scatter by."
     weights = fit.spec.weights is not None and "pred_low" in measure.keys
     return "It needs the new row's weight, which is not known here." if weights else "The model gives none here."
+
+
+def stated(fit: Fit, measure: Measure, found: Any) -> str:
+    """Empty if the model gives none. It has enough digits to tell the ends of the intervals apart."""
+    values = [found[key] for key in measure.keys]
+    if np.isnan(values).any():
+        return ""
+    if is_chance(fit):
+        return " to ".join(map(_percent, values))
+    width = found["conf_high"] - found["conf_low"]
+    ratio = abs(found["conf_high"]) / width if 0 < width < np.inf and not fit.solution.perfect else 1
+    digits = int(np.clip(np.log10(max(ratio, 1)) + 2.5, 4, 10))
+    return " to ".join(figure(value, digits) for value in values)
+
+
+def _percent(chance: float) -> str:
+    return "under 0.1%" if chance < 0.001 else "over 99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
 def _middles(fit: Fit) -> list[Measure]:
