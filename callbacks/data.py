@@ -83,7 +83,8 @@ def _read_with(scene: Scene, overrides: dict[str, Any]) -> State:
         state = scene.state.changed(data=scene.workspace.store.reread(scene.state["data"], scene.owner, overrides))
     table = scene.at(state).table
     kept = [row for row in state.out if row <= len(table.frame)] if _numbering(table) == _numbering(scene.table) else []
-    return scene.workable(state.changed(out=",".join(map(str, kept))))
+    # In two steps, so that the rows stay out even if the model has to go.
+    return scene.workable(scene.workable(state.changed(out="")).changed(out=",".join(map(str, kept))))
 
 
 def _numbering(table: Table) -> tuple[Any, ...]:

@@ -12,15 +12,15 @@ from unbend.components.data.uploads import DELETING
 from unbend.scene.scene import Scene
 from unbend.scene.state import State
 from unbend.server.address import is_local, page_address
-from unbend.server.upload import Entry, split
+from unbend.server.upload import Entry, same_upload, split
 
 # A QR code can hold more, but is then too fine for a phone to read from a screen.
 LONGEST_CODE = 1_200
 _LOCAL = (
-    "This address works only on this machine. To let a class in, start Unbend with "
-    "`unbend serve --host 0.0.0.0 --allow-host NAME`, where NAME is this machine's name on the network, "
-    "and open it by that name."
+    "This address works only on this machine. To let a class in, start Unbend as below, "
+    "with this machine's name on the network, and open it by that name."
 )
+_SERVE = "unbend serve --host 0.0.0.0 --allow-host NAME"
 
 
 def dialog(scene: Scene) -> w.Children:
@@ -32,7 +32,7 @@ def dialog(scene: Scene) -> w.Children:
         w.note("It opens this table, model, pins and left-out rows. Others work on their own copy."),
         html.Div([html.Code(link, className="link"), copy], className="row"),
         *_access(scene),
-        w.note(_LOCAL, kind="notice told") if is_local(address) else None,
+        html.Div([w.note(_LOCAL), html.Code(_SERVE)], className="options") if is_local(address) else None,
     )
     keeping = w.card(
         "A project file",
@@ -59,10 +59,12 @@ def _access(scene: Scene) -> list[w.Children]:
             entries.append(scene.workspace.store.entry(id, scene.owner))
     private = [entry for entry in entries if not entry.shared]
     shared = [entry for entry in entries if entry.shared and entry.mine]
+    reread = [entry for entry in private if any(e.shared and same_upload(e.id, entry.id) for e in scene.uploads)]
     lent = [entry for entry in entries if not entry.mine]
     return [
-        _status(private, "Only this browser can open {}, so the link will not work for others yet.", "share"),
+        _status(private, "This link will not work for others until you share {}.", "share"),
         _status(shared, "Anyone with the link can see and save all the rows of {}.", "withdraw"),
+        _status(reread, "A link that you shared earlier still opens {}, as it was read then.", "withdraw"),
         _status(lent, "The link works for as long as the owner shares {}."),
     ]
 

@@ -56,7 +56,7 @@ def relation(x: Column, y: Vector) -> Relation | None:
 def _alone(rows: Rows, name: str) -> Column:
     """The column, without its being kept by `rows`: a pass over a wide table would hold a second copy of it."""
     source = rows.source
-    whole = _alone(source, name) if isinstance(source, Rows) else Rows(source)[name]
+    whole = _alone(source, name) if isinstance(source, Rows) else Rows({name: source[name]})[name]
     return whole if rows.positions is None else whole[rows.positions]
 
 

@@ -19,7 +19,9 @@ def grid(scene: Scene) -> w.Children:
     down = Page.of(state, "rows_page", ROWS, len(frame))
     across = Page.of(state, "grid_page", COLUMNS, len(frame.columns))
     shown = frame.iloc[:, across.part].iloc[down.part if order is None else order[down.part]]
-    tools = [down.turner("rows"), w.field("Go to row", "", "go_to_row", placeholder="Go to row…")] * (len(frame) > ROWS)
+    tools: list[w.Children] = []
+    if turner := down.turner("rows"):
+        tools += [turner, w.field("Go to row", "", "go_to_row", placeholder="Go to row…")]
     if turner := across.turner("columns"):
         tools += [html.Span(className="spring"), w.menu("Go to column…", scene.columns.keys(), "go_to_column"), turner]
     return [
@@ -84,7 +86,7 @@ def _cells(column: pd.Series) -> list[html.Td]:
 
 def _numbers(values: pd.Series) -> list[str]:
     """With the decimal points in line, and no thousands marks: a number may be a year or a code."""
-    texts = [str(int(value)) if value % 1 == 0 and abs(value) < 1e19 else f"{value:.10g}" for value in values]
+    texts = [str(int(value)) if value % 1 == 0 and abs(value) < 1e19 else f"{value:.15g}" for value in values]
     places = max((len(text.partition(".")[2]) for text in texts), default=0)
     if not places or any("e" in text for text in texts):
         return texts

@@ -3,6 +3,7 @@
 from dash import html
 
 from unbend.analysis.reading.frames import type_of
+from unbend.analysis.reading.report import shortened
 from unbend.analysis.rows import Rows
 from unbend.analysis.views import sample
 from unbend.analysis.views.overview import overview
@@ -21,7 +22,7 @@ def pairs(scene: Scene, rows: Rows, strongest: list[str]) -> list[w.Children]:
     usable = [name for name, dtype in scene.table.frame.dtypes.items() if type_of(dtype) != "text"]
     asked = dict.fromkeys(name for name in scene.state.json("pairs", []) if name in usable)
     names = list(asked)[:MOST] or strongest[:USUAL]
-    chips = [_chip(name, names) for name in names]
+    chips: list[w.Children] = [_chip(name, names) for name in names]
     if len(names) < MOST and (others := {name: name for name in usable if name not in names}):
         chips.append(w.menu("+ Add a column", others, "add_pair", w.json(names)))
     cells = scene.memo(("pairs", *names), lambda: _cells(rows, names))
@@ -34,7 +35,14 @@ def pairs(scene: Scene, rows: Rows, strongest: list[str]) -> list[w.Children]:
 def _chip(name: str, names: list[str]) -> html.Button:
     rest, title = w.json([each for each in names if each != name]), f"Remove {name}"
     return w.button(
-        f"{name} ×", "set", "pairs", rest, kind="chip", title=title, aria_label=title, disabled=len(names) < 3
+        f"{shortened(name)} ×",
+        "set",
+        "pairs",
+        rest,
+        kind="chip",
+        title=title,
+        aria_label=title,
+        disabled=len(names) < 3,
     )
 
 
@@ -44,7 +52,8 @@ def _cells(rows: Rows, names: list[str]) -> list[html.Div]:
     def scatter(across: str, up: str) -> html.Div:
         x, y = rows[across][shown], rows[up][shown]
         layers = [fig.points(x, y, rows.numbers[shown])]
-        return w.plot(fig.Figure(f"{up} against {across}", fig.axis("", x), fig.axis("", y), layers, bare=True))
+        figure = fig.Figure(f"{up} against {across}", fig.axis("", x), fig.axis("", y), layers, bare=True)
+        return html.Div(w.plot(figure))
 
     return [
         scatter(across, up) if i < j else _correlation(rows, across, up) if i > j else _histogram(rows, up)

@@ -77,7 +77,7 @@ def _response(scene: Scene, numeric: list[str]) -> str:
 
 def _tile(rows: Rows, response: str, name: str, found: Relation) -> html.Button:
     model = str(Spec(Name(response), Name(name)))
-    gaps = f"{count(found.count, 'row')} without gaps" if found.count < len(rows) else None
+    gaps = count(found.count, "row") if found.count < len(rows) else None
     parts = [
         html.Span([html.B(name), html.Small(gaps), html.Span(f"R² {found.r_squared:.2f}")], className="heading"),
         w.plot(_figure(rows, response, name, found)),

@@ -32,6 +32,7 @@ def uploads(scene: Scene) -> w.Children:
 def _line(scene: Scene, entry: Entry) -> html.Div:
     facts = [count(entry.rows, "row"), count(entry.columns, "column"), _size(entry.size), _age(entry.added)]
     about = html.Div([html.B(entry.name), html.Small(" · ".join(facts))])
+    tools: list[w.Children]
     if scene.state[DELETING] == entry.id:
         tools = [
             html.Span("Its links will stop working." if entry.shared else "This cannot be undone."),

@@ -63,6 +63,7 @@ def test_reading_again_gives_a_new_id_and_the_old_one_keeps_its_rows(store):
     assert store.table(first, "ann").frame.x.tolist() == [1, 2, 3]
     assert store.table(second, "ann").frame.x.tolist() == ["1", "2", "3"]
     assert store.entry(third, "ann").overrides == {"types": {"x": "text", "y": "text"}}
+    assert store.reread(third, "ann", {"types": None}) == first
     assert store.reread(first, "ann", AS_TEXT) == second
     assert [entry.id for entry in store.owned("ann")] == [second]
 
