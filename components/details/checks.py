@@ -21,7 +21,7 @@ def checks(scene: Scene) -> list[w.Children]:
     return [
         w.card("Four checks", html.Ul([*map(_check, scene.fit.checks)], className="sentences"), w.note(rule)),
         w.card("Scale-location", *_scale_location(scene)),
-        w.card("Tests", _tests(scene.fit), kind="tests"),
+        w.card("Tests", *_tests(scene.fit)),
         w.card("Overlap of the predictors (VIF)", *_overlap(scene)),
     ]
 
@@ -32,18 +32,12 @@ def _check(check: Check) -> html.Li:
     )
 
 
-def _tests(fit: Fit) -> w.Children:
+def _tests(fit: Fit) -> list[w.Children]:
     rows = [
-        [
-            _TESTS[key],
-            figure(test.statistic),
-            figure(test.df),
-            p_value(test.p_value),
-            readings.reading_of_test(fit, key),
-        ]
-        for key, test in fit.tests.items()
+        [_TESTS[key], figure(test.statistic), figure(test.df), p_value(test.p_value)] for key, test in fit.tests.items()
     ]
-    return w.table(["Test", "Statistic", "df", "p", "Reading"], rows)
+    said = [html.P(f"{title}: {readings.reading_of_test(fit, key)}") for key, title in _TESTS.items()]
+    return [w.table(["Test", "Statistic", "df", "p"], rows), *said]
 
 
 def _scale_location(scene: Scene) -> list[w.Children]:

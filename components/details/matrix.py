@@ -1,5 +1,6 @@
 """The matrix behind the fit, and the equations that least squares solves."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -39,14 +40,14 @@ def _design(fit: Fit) -> list[w.Children]:
         "Row",
         *names[:_COLUMNS],
         *more,
-        f"y: {response_label(fit, False) if fit.response.chain else fit.response.name}",
+        f"Response: {response_label(fit, False) if fit.response.chain else fit.response.name}",
     ]
     rows = [
-        [f"{row:,}", *map(figure, cells), *more, figure(z)] for row, cells, z in zip(first.numbers, x, y, strict=True)
+        [f"{row:,}", *map(_entry, cells), *more, figure(z)] for row, cells, z in zip(first.numbers, x, y, strict=True)
     ]
     reading = (
         f"X has {count(len(fit.y), 'row')} and {count(len(names), 'column')}, one for each coefficient. "
-        "These are its first rows, beside y."
+        "These are its first rows, beside the response y."
     )
     return [w.note(reading), w.table(header, rows, "design")]
 
@@ -66,13 +67,21 @@ def _equations(fit: Fit) -> list[w.Children]:
     reading += f" Only the first {_COLUMNS} of {problem.design.rank:,} columns are shown." * cut
     parts = [
         _block("", [[name] for name in found.names], cut, "names"),
-        _block(f"{xt}X", [[*map(figure, row), *["…"] * cut] for row in found.products], cut),
+        _block(f"{xt}X", [[*map(_entry, row), *["…"] * cut] for row in found.products], cut),
         html.Span("×"),
-        _block("b", [[figure(each)] for each in b], cut, "solved"),
+        _block("b", [[_entry(each)] for each in b], cut, "solved"),
         html.Span("="),
-        _block(f"{xt}y", [[figure(each)] for each in found.right], cut),
+        _block(f"{xt}y", [[_entry(each)] for each in found.right], cut),
     ]
-    return [w.note(reading), html.Div(html.Div(parts, className="product"), className="scroller")]
+    return [
+        w.note(reading),
+        html.Div(html.Div(parts, className="product dense" if len(b) > _ROWS else "product"), className="scroller"),
+    ]
+
+
+def _entry(value: float) -> str:
+    """Sums of raw powers have more digits than a row of them has room for."""
+    return figure(value) if abs(value) < 1e6 else re.sub(r"\+0?", "", f"{value:.2e}").replace("-", "−")
 
 
 def _block(title: str, rows: Sequence[Sequence[Any]], cut: bool, kind: str = "") -> html.Div:

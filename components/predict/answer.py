@@ -67,7 +67,7 @@ def _warnings(scene: Scene, case: Case, found: Any) -> list[str]:
     if failed := [f"{check.title.lower()}: {check.short}" for check in fit.checks[:3] if check.state == "bad"]:
         said.append(f"This model fails a check ({'; '.join(failed)}), so treat these figures with care.")
     if (found["median"] < 0 or found["pred_low"] < 0) and fit.y.min() >= 0:
-        said.append(f"No {code(fit.response.name)} in the data is negative, yet this reaches below 0. Try a log.")
+        said.append(f"No {code(fit.response.name)} in the data is negative, yet this prediction reaches below 0.")
     return said
 
 

@@ -54,6 +54,6 @@ def _figure(scene: Scene, along: Input, found: Slice) -> fig.Figure:
 
 
 def _key(bands: Bands) -> w.Children:
-    drawn = {"Dark band: confidence interval.": bands.conf_low, "Light band: prediction interval.": bands.pred_low}
+    drawn = {"Inner band: confidence interval.": bands.conf_low, "Outer band: prediction interval.": bands.pred_low}
     named = [text for text, values in drawn.items() if not np.isnan(values).all()]
     return w.note(" ".join(["Orange: this prediction.", *named]), kind="key")
