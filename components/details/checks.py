@@ -9,7 +9,7 @@ from unbend.analysis.views.residuals import against
 from unbend.analysis.words import MISSING, figure, p_value
 from unbend.components import figure as fig
 from unbend.components import widgets as w
-from unbend.components.details.parts import explained, framed, paged
+from unbend.components.details.parts import explained, paged
 from unbend.components.explore.fit_panel import dots
 from unbend.scene.scene import Scene
 
@@ -51,7 +51,7 @@ def _scale_location(scene: Scene) -> list[w.Children]:
         fig.axis("√|standardised residual|", found.y, 0),
         [dots(scene, found.x, found.y), fig.line(*found.trend, "trend")],
     )
-    return [w.note("Aim for a level line. One that climbs means that the errors grow with the fit."), framed(plot)]
+    return [w.note("Aim for a level line. One that climbs means that the errors grow with the fit."), w.plot(plot)]
 
 
 def _overlap(scene: Scene) -> list[w.Children]:

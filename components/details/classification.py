@@ -9,7 +9,7 @@ from unbend.analysis.methods.base import Confusion
 from unbend.analysis.words import MISSING, figure
 from unbend.components import figure as fig
 from unbend.components import widgets as w
-from unbend.components.details.parts import framed, guide_figure
+from unbend.components.details.parts import guide_figure
 from unbend.scene.scene import Scene
 
 _SLIDER = "threshold-slider"
@@ -37,7 +37,7 @@ def classification(scene: Scene) -> list[w.Children]:
     )
     caution = w.note("These are the rows that the model learnt from, so new rows will do a little worse.")
     return [
-        w.card("ROC curve", w.note(area), framed(_roc(scene, cells))),
+        w.card("ROC curve", w.note(area), w.plot(_roc(scene, cells))),
         w.card("Confusion table", w.note(rule), control, table, html.P(_rates(cells, yes, no)), caution),
     ]
 

@@ -11,7 +11,7 @@ from unbend.analysis.views.histograms import Histogram, changed_predictors, hist
 from unbend.analysis.words import figure
 from unbend.components import figure as fig
 from unbend.components import widgets as w
-from unbend.components.details.parts import framed, paged
+from unbend.components.details.parts import paged
 from unbend.components.explore.labels import column_axis, response_label
 from unbend.scene.scene import Scene
 
@@ -26,7 +26,7 @@ def _response(fit: Fit) -> w.Children:
     reading = w.note("The response itself need not look normal. Only the residuals should.")
     x = fig.categories(response.name, response.levels) if response.levels else fig.axis(response.name, before.edges)
     if not response.chain:
-        return w.card(f"Response: {response.name}", reading, framed(_bars(before, x)))
+        return w.card(f"Response: {response.name}", reading, w.plot(_bars(before, x)))
     pair = _pair(before, x, fit.solution.problem.z, response_label(fit, False), response.offset)
     return w.card(f"Response: {response.name}", reading, pair)
 
@@ -41,14 +41,14 @@ def _residuals(fit: Fit) -> w.Children:
     if fit.solution.perfect:
         return w.card("Residuals", w.note("The fit is perfect, so every residual is 0."))
     found = histogram(fit.solution.residuals)
-    plot = framed(_bars(found, fig.axis(fit.solution.residual_name, found.edges), bell=True))
+    plot = w.plot(_bars(found, fig.axis(fit.solution.residual_name, found.edges), bell=True))
     return w.card("Residuals", w.note("Aim for bars that follow the bell curve."), plot)
 
 
 def _pair(before: Histogram, x: fig.Axis, values: Vector, label: str, shift: float = 0.0) -> html.Div:
     after = histogram(values)
     figures = _bars(before, x, "Before"), _bars(after, fig.axis(label, after.edges, shift=shift), "After", "fit")
-    return html.Div([framed(each) for each in figures], className="pair")
+    return html.Div([w.plot(each) for each in figures], className="pair")
 
 
 def _bars(found: Histogram, x: fig.Axis, when: str = "", colour: str = "point", bell: bool = False) -> fig.Figure:

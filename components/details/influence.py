@@ -8,7 +8,7 @@ from unbend.analysis.views.influence import contour, most_influential, pulling_r
 from unbend.analysis.words import figure
 from unbend.components import figure as fig
 from unbend.components import widgets as w
-from unbend.components.details.parts import explained, framed, paged
+from unbend.components.details.parts import explained, paged
 from unbend.components.explore.fit_panel import dots
 from unbend.components.tooltip import tooltip
 from unbend.scene.scene import Scene
@@ -38,7 +38,7 @@ def influence(scene: Scene) -> list[w.Children]:
     )
     advice = "They are ringed in blue. Leave one out to see what it decides; drop it for good only if it is wrong."
     return [
-        w.card("Leverage and residuals", w.note(reading), framed(_figure(scene, top))),
+        w.card("Leverage and residuals", w.note(reading), w.plot(_figure(scene, top))),
         w.card("Most influential rows", w.note(advice), _listed(scene, top)),
         _left_out(scene),
     ]

@@ -12,7 +12,7 @@ from unbend.analysis.typical import held
 from unbend.analysis.words import figure
 from unbend.components import figure as fig
 from unbend.components import widgets as w
-from unbend.components.details.parts import framed, paged
+from unbend.components.details.parts import paged
 from unbend.scene.scene import Scene
 
 _MOST_RANKED = 20
@@ -42,7 +42,7 @@ def _ranked(fit: Fit) -> list[w.Children]:
         reading += " A 95% interval that crosses 0 leaves the direction in doubt."
     if len(rows) < len(everything):
         reading += f" These are the largest {len(rows)} of {len(everything):,}."
-    return [w.note(reading), framed(_forest(rows), "ranked", style={"--count": len(rows)})]
+    return [w.note(reading), html.Div(w.plot(_forest(rows)), className="ranked", style={"--count": len(rows)})]
 
 
 def _forest(rows: list[dict[str, Any]]) -> fig.Figure:

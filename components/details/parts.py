@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from dash import html
 
@@ -25,11 +25,6 @@ def paged(scene: Scene, key: str, items: Sequence[Item], most: int = 40) -> tupl
 
 def explained(label: str, explanation: str) -> html.Abbr:
     return html.Abbr(label, title=explanation)
-
-
-def framed(figure: fig.Figure, kind: str = "", **more: Any) -> html.Figure:
-    """In an element that only ever holds a plot, so that React never reuses the painted one for a table."""
-    return html.Figure(w.plot(figure), className=f"framed {kind}", **more)
 
 
 def guide_figure(scene: Scene) -> fig.Figure:

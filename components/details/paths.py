@@ -6,7 +6,7 @@ from unbend.analysis.methods.base import Path
 from unbend.analysis.words import figure
 from unbend.components import figure as fig
 from unbend.components import widgets as w
-from unbend.components.details.parts import framed, guide_figure
+from unbend.components.details.parts import guide_figure
 from unbend.scene.scene import Scene
 
 _NAMED, _DRAWN = 8, 100
@@ -26,8 +26,8 @@ def paths(scene: Scene) -> list[w.Children]:
     )
     reading += f" The largest {_DRAWN} are drawn." * (len(order) > _DRAWN)
     return [
-        w.card("Coefficient paths", w.note(reading), framed(_figure(path, order, penalty)), w.legend(colours)),
-        w.card("Cross-validated error", w.note(solution.guide().reading), framed(guide_figure(scene))),
+        w.card("Coefficient paths", w.note(reading), w.plot(_figure(path, order, penalty)), w.legend(colours)),
+        w.card("Cross-validated error", w.note(solution.guide().reading), w.plot(guide_figure(scene))),
     ]
 
 

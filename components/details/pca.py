@@ -8,7 +8,7 @@ from unbend.analysis.steps.pca import Pca
 from unbend.analysis.words import figure
 from unbend.components import figure as fig
 from unbend.components import widgets as w
-from unbend.components.details.parts import framed, paged
+from unbend.components.details.parts import paged
 from unbend.components.explore.fit_panel import grouping
 from unbend.scene.scene import Scene
 
@@ -39,7 +39,7 @@ def _variance(scene: Scene, feature: Feature, step: Pca) -> w.Children:
     header = ["Loadings", *(f"{labels[place]} ({shares[place]:.1f}%)" for place in range(min(kept, _MOST)))]
     table = w.table(header, [[str(each.node), *map(figure, row)] for each, row in columns])
     reading = "The model keeps the blue components. A loading is a column's weight in a component."
-    return w.card("Variance explained", w.note(reading), framed(plot, kind="low"), table, pager)
+    return w.card("Variance explained", w.note(reading), w.plot(plot, kind="low"), table, pager)
 
 
 def _scores(scene: Scene, feature: Feature, step: Pca) -> w.Children:
@@ -54,4 +54,4 @@ def _scores(scene: Scene, feature: Feature, step: Pca) -> w.Children:
     points = fig.points(scores[:, 0], y, fit.rows.numbers[shown], codes)
     plot = fig.Figure("Principal component scores", fig.axis("PC1", scores[:, 0]), fig.axis(label, y), [points])
     legend = w.legend({each: fig.series(place) for place, each in enumerate(labels)})
-    return w.card("Scores", w.note("Each point is a row. Rows that are alike lie close."), framed(plot), legend)
+    return w.card("Scores", w.note("Each point is a row. Rows that are alike lie close."), w.plot(plot), legend)

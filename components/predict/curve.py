@@ -11,7 +11,6 @@ from unbend.analysis.views.cases import Case, Input, Slice, slice_along
 from unbend.analysis.views.effect import main_predictor
 from unbend.components import figure as fig
 from unbend.components import widgets as w
-from unbend.components.details.parts import framed
 from unbend.components.explore.labels import column_axis, response_label
 from unbend.components.predict.form import inputs_of
 from unbend.scene.scene import Scene
@@ -26,7 +25,7 @@ def curve(scene: Scene, case: Case) -> list[w.Children]:
         found = slice_along(fit, case, along)
         chooser = w.select("Plot the prediction along", fit.predictors, along.name, "set", "along", kind="quiet")
         others = html.Div(["Along", chooser, "with the other values as you set them"], className="row wrap note")
-        return [others if len(fit.predictors) > 1 else None, framed(_figure(scene, along, found)), _key(found.bands)]
+        return [others if len(fit.predictors) > 1 else None, w.plot(_figure(scene, along, found)), _key(found.bands)]
     return []
 
 
