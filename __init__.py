@@ -7,9 +7,9 @@ from unbend.analysis.errors import UnbendError
 from unbend.launch import explore
 
 if TYPE_CHECKING:
-    from unbend.api import Fit, Table, compare, example, fit, read, step, suggest
+    from unbend.api import Fit, Table, compare, example, fit, read, report, step, suggest
 
-__all__ = ["Fit", "Table", "UnbendError", "compare", "example", "explore", "fit", "read", "step", "suggest"]
+__all__ = ["Fit", "Table", "UnbendError", "compare", "example", "explore", "fit", "read", "report", "step", "suggest"]
 
 
 def __getattr__(name: str) -> Any:

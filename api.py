@@ -15,7 +15,7 @@ from unbend.analysis.fitting import fit_table
 from unbend.analysis.reading import read
 from unbend.analysis.table import Table
 
-__all__ = ["Fit", "Table", "compare", "example", "fit", "read", "step", "suggest"]
+__all__ = ["Fit", "Table", "compare", "example", "fit", "read", "report", "step", "suggest"]
 
 Data: TypeAlias = str | Path | Table | pd.DataFrame
 
@@ -23,6 +23,23 @@ Data: TypeAlias = str | Path | Table | pd.DataFrame
 def fit(data: Data, model: str, where: str | None = None, exclude: Iterable[int] = ()) -> Fit:
     """Fit `model` to the rows that pass `where`, less those numbered in `exclude` (the first row is 1)."""
     return fit_table(read(data), model, where, exclude)
+
+
+def report(fit: Fit, against: Sequence[str] = ()) -> str:
+    """A self-contained HTML page on `fit`. The models in `against` are compared with it."""
+    from unbend.components.paper import report
+
+    return report.report(fit, against)
+
+
+def _display(fit: Fit) -> str:
+    from unbend.components.paper.report import notebook_html
+
+    return notebook_html(fit)
+
+
+# Set here, because the analysis may not know of drawing.
+Fit._repr_html_ = _display  # type: ignore[attr-defined]
 
 
 def compare(

@@ -23,7 +23,8 @@ class Dashboard:
     def _repr_html_(self) -> str:
         # Notebooks run on localhost, and a frame from 127.0.0.1 would count as another site and get no cookie.
         url = escape(self.url.replace("127.0.0.1", "localhost"))
-        return f'<a href="{url}" target="_blank">{url}</a><iframe src="{url}" style="width:100%;height:820px;border:0"></iframe>'
+        frame = f'<iframe src="{url}" style="width:100%;height:820px;border:0"></iframe>'
+        return f'<a href="{url}" target="_blank">{url}</a>{frame}'
 
 
 def explore(
@@ -34,7 +35,7 @@ def explore(
     browser: bool = True,
     lessons: str | Path | None = None,
 ) -> Dashboard:
-    """Open the dashboard on `data`, or on an example. In a notebook it returns at once; elsewhere it runs until Ctrl-C."""
+    """Open the dashboard on `data` or an example. In a notebook it returns at once; elsewhere it runs until Ctrl-C."""
     listener = run.listen(port)
     in_notebook = "ipykernel" in sys.modules
     try:

@@ -10,6 +10,7 @@ from unbend.analysis import diagnostics
 from unbend.analysis.arrays import Vector
 from unbend.analysis.curvature import clearest_bend
 from unbend.analysis.methods.base import Solution
+from unbend.analysis.methods.guides import COOKS
 from unbend.analysis.words import row_list
 
 CLEAR = 0.05
@@ -18,7 +19,6 @@ BEND = 0.02
 # How far the variance must vary, as a share of its mean. 0.2 is about 1.4 times the spread from end to end.
 UNEVEN = 0.2
 SKEW, KURTOSIS = 0.5, 1.0
-COOKS = 0.5
 
 State = Literal["good", "slight", "bad", "unknown"]
 

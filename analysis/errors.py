@@ -17,6 +17,10 @@ class UnbendError(Exception):
         self.ways_out = ways_out
 
 
+class Cancelled(Exception):
+    """The user stopped a long job. It is no UnbendError, which a search would take for one model's failure."""
+
+
 def near_miss(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` was probably meant to be."""
     by_fold = {each.casefold(): each for each in known}

@@ -36,3 +36,9 @@ def listing(items: Sequence[Any], most: int = 5) -> str:
 
 def row_list(numbers: Any) -> str:
     return f"{'row' if len(numbers) == 1 else 'rows'} {listing(numbers)}"
+
+
+def fixed(value: float | None, decimals: int = 1) -> str:
+    if value is None or abs(value) >= 1e9 or decimals > 6:
+        return figure(value)
+    return f"{value:,.{decimals}f}".replace("-", "−")

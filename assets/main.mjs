@@ -1,7 +1,7 @@
 // Wires the page: every control names its action in a data attribute, and these listeners send it on.
 import { choose, download, pasted, upload } from "./files.mjs";
 import * as points from "./points.mjs";
-import { busy, cancel, receive, send, start } from "./server.mjs";
+import { cancel, receive, send, start } from "./server.mjs";
 import { play } from "./slider.mjs";
 import { say } from "./status.mjs";
 
@@ -86,5 +86,5 @@ addEventListener("drop", (event) => {
 });
 addEventListener("paste", (event) => event.target.closest?.("textarea, input") || pasted(event.clipboardData));
 
-window.dash_clientside = Object.assign(window.dash_clientside ?? {}, { unbend: { receive, busy } });
+window.dash_clientside = Object.assign(window.dash_clientside ?? {}, { unbend: { receive } });
 start();

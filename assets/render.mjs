@@ -20,7 +20,7 @@ export function sync() {
     if (dialog.childElementCount && !dialog.open) dialog.show();
     if (!dialog.childElementCount && dialog.open) dialog.close();
     all("main, #header, #lesson").forEach((part) => (part.inert = dialog.open));
-    if (!document.documentElement.classList.contains("dragging")) all("select, textarea[data-action]").forEach(fill);
+    all("select, textarea[data-action]").forEach(fill);
     all("[data-live]").forEach(write);
     hooks.forEach((hook) => hook());
     all(".plot").forEach(draw);

@@ -48,10 +48,16 @@ function next() {
 }
 
 async function watch(event) {
-  working("Working…");
+  // Dash tells nobody when a request fails, but its sign of a request under way then goes.
+  event.silent = document.querySelector("._dash-loading-callback") ? 0 : (event.silent ?? 0) + 1;
+  if (event.silent > 2) {
+    say("The server did not answer. It may be stopped, or this took too long. Your work is as it was; try again.");
+    return finish();
+  }
+  working("Working…", event.done);
   const { done } = await fetch(`job/${event.id}`).then((answer) => answer.json(), () => ({}));
   if (pending !== event) return;
-  working("Working…", done || undefined);
+  working("Working…", (event.done = done || event.done));
   event.timer = setTimeout(watch, 400, event);
 }
 
@@ -82,18 +88,6 @@ export function receive(reply) {
   if (pending.control) pending.control.refused = Boolean(reply.failed);
   say(reply.failed ? "" : null);
   finish();
-}
-
-// Dash says nothing when a request fails, but it does say that the request is over.
-export function busy(running) {
-  const event = pending;
-  clearTimeout(busy.timer);
-  if (running || !event) return;
-  busy.timer = setTimeout(() => {
-    if (pending !== event) return;
-    say("The server did not answer. It may be stopped, or this took too long. Your work is as it was; try again.");
-    finish();
-  }, 1500);
 }
 
 export function cancel() {

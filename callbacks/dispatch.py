@@ -8,9 +8,9 @@ import numpy as np
 import orjson
 from dash import ClientsideFunction, Dash, Input, Output
 
-from unbend.analysis.errors import UnbendError
+from unbend.analysis.errors import Cancelled, UnbendError
 from unbend.analysis.selection import FilterError
-from unbend.callbacks import compare, data, general, lessons, method, predict, predictors, response, share
+from unbend.callbacks import compare, data, general, lessons, method, predict, predictors, response, share, simulator
 from unbend.callbacks.action import Action
 from unbend.components import page
 from unbend.components.message import message
@@ -22,7 +22,7 @@ from unbend.server.owner import owner
 
 ACTIONS: dict[str, Action] = {
     name: action
-    for module in (general, response, predictors, method, compare, predict, data, lessons, share)
+    for module in (general, response, predictors, method, compare, predict, data, lessons, share, simulator)
     for name, action in module.ACTIONS.items()
 }
 OPEN = "open"
@@ -30,15 +30,12 @@ _FAULT = "Unbend failed at this, through no fault of yours. Your work is as it w
 
 
 def register(app: Dash, workspace: Workspace) -> None:
-    @app.callback(
-        Output(page.REPLY, "data"), Input(page.EVENT, "data"), running=[(Output(page.BUSY, "data"), True, False)]
-    )
+    @app.callback(Output(page.REPLY, "data"), Input(page.EVENT, "data"))
     def respond(event: dict[str, Any]) -> dict[str, Any]:
         with job(workspace.store.folder, event["id"]) as progress:
             return answer(Scene(State(), workspace, owner(), progress), event)
 
     app.clientside_callback(ClientsideFunction("unbend", "receive"), Input(page.REPLY, "data"))
-    app.clientside_callback(ClientsideFunction("unbend", "busy"), Input(page.BUSY, "data"))
 
 
 def answer(blank: Scene, event: dict[str, Any]) -> dict[str, Any]:
@@ -51,6 +48,8 @@ def answer(blank: Scene, event: dict[str, Any]) -> dict[str, Any]:
         return _reply(blank.at(tried), event, None)
     except UnbendError as error:
         trouble = message(error, tried["where" if isinstance(error, FilterError) else "model"], state["model"])
+    except Cancelled:
+        trouble = None
     except Exception:
         logging.getLogger("unbend").exception("The action %r failed", event["action"])
         trouble = message(UnbendError(_FAULT), "", "")

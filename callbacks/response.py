@@ -12,7 +12,7 @@ from unbend.scene.state import State
 
 
 def choose(scene: Scene, _: str, name: str) -> State:
-    """A method that suited the old response may not suit the new, so it starts again. Choosing a predictor swaps the two."""
+    """The method starts again, as it may not suit the new response. Choosing the only predictor swaps the two."""
     spec = scene.spec
     terms = [(Name(each),) for each in scene.fit.predictors] if spec.is_curve else spec.terms
     kept = [term for term in terms if name not in names(*term)] or [(Name(spec.response_columns[0]),)] * bool(terms)

@@ -7,6 +7,7 @@ from dash import html
 from unbend.analysis.examples import EXAMPLES
 from unbend.components import widgets as w
 from unbend.scene.scene import Scene
+from unbend.scene.simulated import SIMULATED
 from unbend.scene.workspace import OPENED
 
 
@@ -48,6 +49,7 @@ def _tables(scene: Scene) -> dict[str, dict[str, str]]:
     workspace, key = scene.workspace, scene.state["data"]
     own = {OPENED: workspace.opened.name} if workspace.opened else {}
     own |= {entry.id: entry.name for entry in scene.uploads}
-    own |= {} if key in EXAMPLES or key in own else {key: scene.table.name}
+    own |= {} if key in (*EXAMPLES, *own, SIMULATED) else {key: scene.table.name}
     groups = {"Your tables": own, "Examples": {name: example.title for name, example in EXAMPLES.items()}}
+    groups["Make your own"] = {SIMULATED: "Simulator"}
     return {title: group for title, group in groups.items() if group}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dash import dcc, html
 
 from unbend.analysis.reading.limits import MAX_BYTES
-from unbend.components import compare, data, details, export, lessons, predict, share, suggest
+from unbend.components import compare, data, details, export, lessons, predict, share, simulator, suggest
 from unbend.components import widgets as w
 from unbend.components.controls.method import method
 from unbend.components.controls.predictors import predictors
@@ -18,7 +18,7 @@ from unbend.scene.scene import Scene
 
 Render = Callable[[Scene], w.Children]
 
-EVENT, REPLY, BUSY, MESSAGE = "event", "reply", "busy", "message"
+EVENT, REPLY, MESSAGE = "event", "reply", "message"
 EXPLORE = "explore"
 TABS: dict[str, tuple[str, Render]] = {
     "compare": ("Compare", compare.tab),
@@ -33,6 +33,7 @@ DIALOGS: dict[str, tuple[str, Render]] = {
 }
 _SIDE: dict[str, Render] = {
     "hint": verdict.hint,
+    "simulator": simulator.controls,
     "response": response,
     "predictors": predictors,
     "method": method,
@@ -72,7 +73,7 @@ def layout() -> html.Div:
         region("dialog", html.Dialog),
     ]
     main = html.Main([html.Div(explore, className="explore"), region("tab")])
-    stores = [dcc.Store(name) for name in (EVENT, REPLY, BUSY)]
+    stores = [dcc.Store(name) for name in (EVENT, REPLY)]
     return region(
         "app",
         children=[region("header", html.Header), region("lesson"), main, *floating, *stores],

@@ -6,7 +6,7 @@ from unbend.analysis.advice.suggestion import Advice, suggest
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
 from unbend.analysis.views.overlay import predictors_of
-from unbend.analysis.words import figure
+from unbend.analysis.words import figure, fixed
 from unbend.components import widgets as w
 from unbend.components.compare import charts, parts
 from unbend.components.compare.leaderboard import MEANINGS
@@ -67,7 +67,7 @@ def _card(
         html.Footer([apply, parts.pin(scene, model), *_figures(fit, given)]),
     ]
     figures = [*([charts.fit_preview(fit, along)] if along else []), charts.residuals(fit)]
-    previews = html.Div([parts.plot(each, "small") for each in figures], className="previews")
+    previews = html.Div([w.plot(each, kind="small") for each in figures], className="previews")
     return html.Section([html.Div(words), previews], className="card suggestion")
 
 
@@ -86,9 +86,9 @@ def _checks(fit: Fit) -> html.P:
 def _figures(fit: Fit, given: Fit | None) -> list[w.Children]:
     """AIC is set beside the user's only if both are of probabilities, or both of densities."""
     comparable = given and given.solution.discrete == fit.solution.discrete
-    rmse, aic = figure(fit.summary["rmse_original"]), parts.fixed(fit.summary["aic_original"])
+    rmse, aic = figure(fit.summary["rmse_original"]), fixed(fit.summary["aic_original"])
     old_rmse = html.Small(f" yours {figure(given.summary['rmse_original'])}") if given else None
-    old_aic = html.Small(f" yours {parts.fixed(given.summary['aic_original'])}") if given and comparable else None
+    old_aic = html.Small(f" yours {fixed(given.summary['aic_original'])}") if given and comparable else None
     typical = f"The typical error, in the units of {fit.response.name}. Lower is better."
     return [
         html.Span(["RMSE ", html.B(rmse), old_rmse], title=typical),

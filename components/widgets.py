@@ -121,9 +121,10 @@ def live(name: str, text: str, kind: str = "") -> html.Span:
 
 
 def plot(figure: Figure, name: str | None = None, kind: str = "") -> html.Div:
-    """It fills its box, which is 16rem high unless the style sheet says otherwise. A drag repaints those with a name."""
+    """It is 16rem high unless the style sheet says otherwise. A drag repaints those that have a name."""
+    # The key keeps React from handing this element, canvas and all, to whatever takes its place.
     data = attributes(data_figure=json(figure.encoded()), data_name=name, aria_label=figure.title)
-    return html.Div(className=f"plot {kind}", role="img", **data)
+    return html.Div(className=f"plot {kind}", role="img", key="plot", **data)
 
 
 def legend(labels: Mapping[str, str]) -> html.Div:

@@ -68,7 +68,7 @@ class Scene:
     def fitted(self, spec: Spec, selection: Selection | None = None) -> Fit:
         """On the rows that the state leaves to this model, unless `selection` names others."""
         chosen = selection or self._selection(spec, self.state.out)
-        return self.workspace.cache.get((chosen, spec), lambda: fit_selection(spec, chosen), _fit_bytes)
+        return self.workspace.cache.get((chosen, spec), lambda: fit_selection(spec, chosen), fit_bytes)
 
     def memo(self, key: Hashable, make: Callable[[], Made], size: Callable[[Made], int] = lambda _: 0) -> Made:
         """Keeps what was made from this table, filter and left-out rows. `key` holds all else that it depends on."""
@@ -133,5 +133,5 @@ class Scene:
             return None
 
 
-def _fit_bytes(fit: Fit) -> int:
+def fit_bytes(fit: Fit) -> int:
     return 8 * len(fit.y) * (len(fit.solution.names) + 8)

@@ -6,8 +6,10 @@ from pathlib import Path
 from unbend.analysis import examples
 from unbend.analysis.first_model import first_model
 from unbend.analysis.reading import read
+from unbend.analysis.simulation import table_of
 from unbend.analysis.table import Table
 from unbend.scene.cache import Cache
+from unbend.scene.simulated import truth_of
 from unbend.scene.state import State
 from unbend.server.store import Store
 
@@ -29,6 +31,8 @@ class Workspace:
         key = state["data"]
         if key in examples.EXAMPLES:
             return examples.load(key)
+        if truth := truth_of(state):
+            return table_of(truth)
         if key == OPENED and self.opened:
             if self.path and (overrides := state.json("read", {})):
                 path = self.path

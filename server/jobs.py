@@ -9,7 +9,7 @@ from pathlib import Path
 
 from flask import Flask, abort, request
 
-from unbend.analysis.errors import UnbendError
+from unbend.analysis.errors import Cancelled
 from unbend.server.folder import Folder
 
 _EVERY = 0.25
@@ -30,7 +30,7 @@ def job(folder: Folder, id: str) -> Iterator[Callable[[float], None]]:
         try:
             (path / "done").write_text(f"{done:.3f}")
         except FileNotFoundError:
-            raise UnbendError("Cancelled.") from None
+            raise Cancelled from None
 
     try:
         yield progress

@@ -110,6 +110,6 @@ def enter(
 def _check_outcomes(first: Spec, other: Spec) -> None:
     if (a := unwrap(first.response)[0]) != (b := unwrap(other.response)[0]):
         raise UnbendError(
-            f"This model explains `{b}`, and the first explains `{a}`, so their errors cannot be ranked. "
+            f"This model explains `{b}`, not `{a}`, so their errors cannot be ranked. "
             "Compare models of one response; it may be transformed differently in each."
         )

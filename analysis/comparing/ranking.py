@@ -19,6 +19,9 @@ def trails(score: Score, leader: Score, errors: float = 2.0) -> bool:
     """Row by row, since models miss on the same rows: their difference is far better known than either's error."""
     if score.rmse <= leader.rmse * (1 + NEGLIGIBLE):
         return False
+    # One wild prediction makes the difference as uncertain as it is large, and is no ground for a tie.
+    if score.rmse > 2 * leader.rmse:
+        return True
     differences = (score.errors / score.rmse) ** 2 - (leader.errors / score.rmse) ** 2
     return bool(differences.mean() > errors * standard_error(differences))
 

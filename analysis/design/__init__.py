@@ -30,8 +30,8 @@ class Design:
     columns: list[DesignColumn]
     kept: Mask
     basis: Matrix
-    _centring: centring.Centring
-    _unmix: Matrix
+    centred: centring.Centring
+    unmix: Matrix
 
     @classmethod
     def learn(cls, terms: tuple[Term, ...], intercept: bool, rows: Rows, tuned: features.Tuned | None = None) -> Self:
@@ -66,7 +66,7 @@ class Design:
     @cached_property
     def to_coefficients(self) -> Matrix:
         mapping = np.full((len(self.columns), self.rank), np.nan)
-        mapping[self.kept] = self._centring.mix @ self._unmix
+        mapping[self.kept] = self.centred.mix @ self.unmix
         return mapping
 
     @cached_property
@@ -80,7 +80,7 @@ class Design:
 
     def basis_at(self, rows: Rows) -> Matrix:
         """What `basis` would hold for other rows."""
-        return self._centring.apply(_atoms(self.variables, rows), len(rows)) @ self._unmix
+        return self.centred.apply(_atoms(self.variables, rows), len(rows)) @ self.unmix
 
     def matrix(self, rows: Rows) -> Matrix:
         """R's `model.matrix`, aliased columns too."""

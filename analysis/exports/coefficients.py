@@ -28,10 +28,10 @@ def coefficient_table(fit: Fit, form: Literal["word", "latex", "csv"]) -> bytes:
     summary = fit.summary
     fitness = "" if summary["r_squared"] is None else f", R² = {summary['r_squared']:.3f}"
     caption = one_line(f"Coefficients of {fit.spec} (n = {summary['nobs']:,}{fitness}).")
-    return (_word if form == "word" else _latex)(caption, _cells(fit))
+    return (_word if form == "word" else _latex)(caption, table_cells(fit))
 
 
-def _cells(fit: Fit) -> Cells:
+def table_cells(fit: Fit) -> Cells:
     """The header, then the rows. A column that the method cannot fill is left out."""
     titles = {
         "estimate": "Estimate",

@@ -54,7 +54,7 @@ def _linear(fit: Fit) -> Sum:
     solution = fit.solution
     if isinstance(solution, LeastSquares | Linked):
         theta = solution.point.theta if isinstance(solution, Linked) else solution.theta
-        return total(zip(solution.design._unmix @ theta, design_columns(fit, centred=True), strict=True))
+        return total(zip(solution.design.unmix @ theta, design_columns(fit, centred=True), strict=True))
     return shifted(linear_predictor(fit), -fit.response.offset)
 
 
@@ -66,10 +66,10 @@ def _noise(fit: Fit) -> tuple[Node, ...]:
 
 def _covariance_root(solution: LeastSquares) -> Matrix:
     """A triangle whose rows, weighted by the centred columns, add up to a vector as long as the standard error."""
-    if not np.isfinite(solution._scatter).all():
-        return solution._scatter
-    sizes, axes = np.linalg.eigh(solution._scatter)
-    root = solution.design._unmix @ solution._unweight @ axes * np.sqrt(np.maximum(sizes, 0))
+    if not np.isfinite(solution.scatter).all():
+        return solution.scatter
+    sizes, axes = np.linalg.eigh(solution.scatter)
+    root = solution.design.unmix @ solution.unweight @ axes * np.sqrt(np.maximum(sizes, 0))
     return np.linalg.qr(root.T).R.T
 
 

@@ -53,7 +53,7 @@ def design_columns(fit: Fit, centred: bool = False) -> list[Sum]:
     atoms = _Atoms(design, fit)
     if not centred:
         return [atoms.multiply(column.monomial, {}) for column in design.columns]
-    centring = design._centring
+    centring = design.centred
     return [
         total([(1.0, atoms.multiply(monomial, frame)), (-shift, _ONE)])
         for monomial, frame, shift in zip(centring.monomials, centring.frames, centring.shifts, strict=True)

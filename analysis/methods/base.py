@@ -247,7 +247,7 @@ class Solution:
     @cached_property
     def perfect(self) -> bool:
         """Whether the residuals are only rounding error."""
-        return bool(self.df_residual <= 0 or np.abs(self.errors).max() <= 1e-12 * np.abs(self.problem.z).max())
+        return bool(self.df_residual <= 0 or np.abs(self.errors).max() <= _rounding(self.problem.z))
 
     @cached_property
     def leverage(self) -> Vector | None:
@@ -305,6 +305,12 @@ class Solution:
     @property
     def path(self) -> Path | None:
         return None
+
+
+def _rounding(z: Vector) -> float:
+    """A large level with a small spread, such as a time stamp's, has only its last bits to spare."""
+    low, high = z.min(), z.max()
+    return 1e-12 * (high - low) + 1e-14 * max(-low, high)
 
 
 def _column(values: Any) -> Any:

@@ -24,7 +24,7 @@ def influence(solution: Solution) -> Guide:
     top = int(cooks.argmax())
     return Guide(
         "Influence of each row",
-        f"Good: no spike above {COOKS}. The tallest is row {numbers[top]}, at {cooks[top]:.2g}.",
+        f"Aim for no spike above {COOKS}. The tallest is row {numbers[top]}, at {cooks[top]:.2g}.",
         "Row",
         "Cook's distance",
         numbers[shown].astype(float),
@@ -50,7 +50,7 @@ def calibration(solution: Solution) -> Guide:
     missed = int((np.abs(observed - predicted) > reach + 1e-9 * np.abs(observed)).sum())
     return Guide(
         "Observed against predicted means",
-        f"Good: the band holds the diagonal. It does in {len(reach) - missed} of {len(reach)} groups of rows.",
+        f"Aim for a band that holds the diagonal. It does in {len(reach) - missed} of {len(reach)} groups of rows.",
         "Predicted mean",
         "Observed mean",
         predicted,

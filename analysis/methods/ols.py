@@ -28,29 +28,29 @@ class LeastSquares(Solution):
         self.names, self.rank = self.design.names, self.design.rank
         self.basis, r = problem.weighted_basis
         self.root_weights = problem.weighting.roots if problem.weighting else None
-        self._unweight = np.linalg.inv(r)
+        self.unweight = np.linalg.inv(r)
         z = problem.z if self.root_weights is None else problem.z * self.root_weights
         self._projected = z @ self.basis
-        self.theta = self._projected @ self._unweight.T
+        self.theta = self._projected @ self.unweight.T
         self.fitted = self.theta @ self.design.basis.T
 
     @cached_property
     def estimates(self) -> Vector:  # type: ignore[override]
         # One round of refinement: rounding error in a large fitted value would otherwise reach a small coefficient.
-        theta = self.theta + self.residuals @ self.basis @ self._unweight.T
+        theta = self.theta + self.residuals @ self.basis @ self.unweight.T
         return with_offset(self.design.to_coefficients @ theta, self.problem)
 
     @cached_property
     def covariance(self) -> Matrix:  # type: ignore[override]
-        mapping = self.design.to_coefficients @ self._unweight
-        return mapping @ self._scatter @ mapping.T
+        mapping = self.design.to_coefficients @ self.unweight
+        return mapping @ self.scatter @ mapping.T
 
     @cached_property
     def leverage(self) -> Vector:
         return self.design.leverage if self.root_weights is None else np.einsum("ij,ij->i", self.basis, self.basis)
 
     @cached_property
-    def _scatter(self) -> Matrix:
+    def scatter(self) -> Matrix:
         """The covariance of the projection."""
         if not self.hc3:
             return np.eye(self.design.rank) * np.asarray(self.sigma)[..., None] ** 2
@@ -65,11 +65,11 @@ class LeastSquares(Solution):
 
     def linear(self, rows: Rows) -> tuple[Vector, Vector]:
         basis = self.design.basis_at(rows)
-        at = basis @ self._unweight
-        error = (
-            np.sqrt(((at @ self._scatter) * at).sum(axis=-1)) if self.hc3 else self.sigma * np.linalg.norm(at, axis=1)
-        )
-        return self.theta @ basis.T, error
+        at = basis @ self.unweight
+        if self.hc3:
+            return self.theta @ basis.T, np.sqrt(((at @ self.scatter) * at).sum(axis=-1))
+        # Otherwise the scatter is a multiple of the identity.
+        return self.theta @ basis.T, np.sqrt(self.scatter[..., 0, :1]) * np.linalg.norm(at, axis=1)
 
     def statistics(self) -> dict[str, Any]:
         """With HC3 errors the F test is the Wald test that uses them."""
@@ -78,7 +78,7 @@ class LeastSquares(Solution):
         if df <= 0:
             return {}
         adjusted = 1 - (1 - self.r_squared) * (self.nobs - first) / df
-        effects, scatter = self._projected[first:], self._scatter[first:, first:]
+        effects, scatter = self._projected[first:], self.scatter[first:, first:]
         if not df_model or self.perfect or np.isnan(scatter).any():
             return {"adj_r_squared": adjusted}
         statistic = effects @ np.linalg.lstsq(scatter, effects)[0] / df_model

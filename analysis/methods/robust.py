@@ -32,7 +32,7 @@ class Huber(LeastSquares):
         self.k = k
         z = problem.z if self.root_weights is None else problem.z * self.root_weights
         self._projected, self.sigma = _reweight(self.basis, z, self._projected, k)
-        self.theta = self._unweight @ self._projected
+        self.theta = self.unweight @ self._projected
         self.fitted = self.design.basis @ self.theta
 
     @cached_property
@@ -49,7 +49,7 @@ class Huber(LeastSquares):
         return np.mean(self._clipped == self.residuals)
 
     @cached_property
-    def _scatter(self) -> Matrix:
+    def scatter(self) -> Matrix:
         """Huber's (1981) first estimate, with his correction for a small sample."""
         correction = 1 + self.rank * (1 - self._inside) / ((self.nobs - 1) * self._inside)
         variance = np.divide(dot(self._clipped, self._clipped), self.df_residual) * (correction / self._inside) ** 2

@@ -1,5 +1,6 @@
 """A column as a few groups, for colours and facets, or as places along an axis."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ def _groups(rows: Rows, name: str) -> Groups:
     text = date_text if rows.is_date(name) else figure
     if isinstance(column, np.ndarray) and len(pd.unique(column)) > MOST:
         edges = np.unique(np.nanquantile(column, [0, 0.25, 0.5, 0.75, 1], method="nearest"))
-        labels = [f"{text(low)} to {text(high)}" for low, high in zip(edges, edges[1:], strict=False)]
+        labels = [f"{text(low)} to {text(high)}" for low, high in pairwise(edges)]
         found = Groups(labels, [None] * len(labels), np.searchsorted(edges[1:-1], column))
     else:
         codes, values = pd.factorize(column, sort=True)

@@ -43,7 +43,7 @@ def curves_card(
     }
     reading = " ".join(text for text, holds in readings.items() if holds) + sampled(guide)
     toggle = w.toggle("Beyond the data", beyond, "set", "beyond", title="Follow the curves past the data's range")
-    plot = parts.plot(_widened(figure, found) if beyond else figure, "tall")
+    plot = w.plot(_widened(figure, found) if beyond else figure, kind="tall")
     return parts.card("Curves", reading, plot, legend, tools=[*tools, *([toggle] if numeric else [])])
 
 

@@ -7,7 +7,7 @@ from unbend.analysis.comparing.reshaping import own_variables
 from unbend.analysis.comparing.sweep import Sweep, sweep
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.views.overlay import predictors_of
-from unbend.analysis.words import figure, p_value
+from unbend.analysis.words import figure, fixed, p_value
 from unbend.components import figure as fig
 from unbend.components import widgets as w
 from unbend.components.compare import charts, leaderboard, parts
@@ -94,7 +94,7 @@ def _errors(found: Sweep, rows: list[Row]) -> w.Children:
     return parts.card(
         "Error by degree",
         "A higher degree fits its own rows better. Where the error on unseen rows stops falling, it is fitting noise.",
-        parts.plot(fig.Figure("Training and cross-validated error by degree", degrees, y, layers), "tall"),
+        w.plot(fig.Figure("Training and cross-validated error by degree", degrees, y, layers), kind="tall"),
         w.legend({"Training rows": "muted", "Unseen rows (cross-validated), ± one standard error": "trend"}),
     )
 
@@ -109,11 +109,11 @@ def _table(scene: Scene, found: Sweep, rows: list[Row]) -> w.Children:
         use = w.button("Use", "open_model", value=row["model"], title=f"Open in Explore: {row['model']}")
         return [
             html.Div([parts.key(degree, degree - 1), *tags], className="row"),
-            parts.fixed(row["rmse_original"], decimals),
+            fixed(row["rmse_original"], decimals),
             parts.with_error(row, "cv_rmse", decimals),
-            parts.fixed(row["aic_original"]),
-            parts.fixed(row["bic_original"]),
-            f"{'F' if test.kind == 'F' else 'χ²'} = {parts.fixed(test.statistic, 2)}" if test else figure(None),
+            fixed(row["aic_original"]),
+            fixed(row["bic_original"]),
+            f"{'F' if test.kind == 'F' else 'χ²'} = {fixed(test.statistic, 2)}" if test else figure(None),
             p_value(row["p_value"]),
             html.Div([use, parts.pin(scene, row["model"])], className="row actions"),
         ]

@@ -7,7 +7,7 @@ from typing import Any
 from dash import html
 
 from unbend.analysis.checks import Check
-from unbend.analysis.words import MISSING
+from unbend.analysis.words import MISSING, fixed
 from unbend.components import widgets as w
 from unbend.components.compare import parts
 from unbend.components.compare.lineup import Contender, Lineup
@@ -49,7 +49,7 @@ class Column:
         elif self.title == "Coverage":
             text = MISSING if value is None else f"{value:.0%}"
         else:
-            text = parts.fixed(value, self.decimals)
+            text = fixed(value, self.decimals)
         if self.title in ("AIC", "BIC") and len({each["likelihood"] for each in rows} - {None}) > 1:
             # A probability and a density are not ranked against each other.
             return html.Td([text, html.Small(f" {_LIKELIHOODS.get(row['likelihood'], '')}")])
@@ -74,7 +74,7 @@ def leaderboard(scene: Scene, lineup: Lineup) -> w.Children:
             cells = [column.cell(rows[each.place], list(rows.values())) for column in columns]
             cells += map(_check, fit.checks)
         else:
-            reason = (each.entry.error or "").replace("and the first explains", "and the current one explains")
+            reason = each.entry.error or ""
             cells = [html.Td(w.prose(reason), colSpan=len(titles), className="reason")]
         body.append(html.Tr([html.Td(_name(scene, lineup, each)), *cells]))
     table = html.Div(html.Table([html.Thead(head), html.Tbody(body)], className="leaderboard"), className="scroller")

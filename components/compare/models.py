@@ -65,8 +65,8 @@ def _residuals(found: Lineup) -> w.Children:
         html.Div(
             [
                 html.Div(html.Span([each.key, each.text], title=each.text), className="keys"),
-                parts.plot(charts.residuals(fit, fig.series(each.place)), "small"),
-                parts.plot(charts.qq(fit, fig.series(each.place)), "small"),
+                w.plot(charts.residuals(fit, fig.series(each.place)), kind="small"),
+                w.plot(charts.qq(fit, fig.series(each.place)), kind="small"),
             ]
         )
         for each, fit in fits

@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import html
 
-from unbend.analysis.words import figure
+from unbend.analysis.words import fixed
 from unbend.components import figure as fig
 from unbend.components import widgets as w
 from unbend.scene.scene import Scene
@@ -50,13 +50,6 @@ def card(title: str, reading: str, *children: w.Children, tools: Sequence[w.Chil
     return html.Section([head, *children], className="card")
 
 
-def plot(drawn: fig.Figure, kind: str) -> html.Div:
-    """Without a key, React would hand this element, canvas and all, to whatever takes its place in another view."""
-    element = w.plot(drawn, kind=kind)
-    element.key = "plot"  # type: ignore[attr-defined]
-    return element
-
-
 def glossary(meanings: Mapping[str, str]) -> html.Details:
     """A heading's tooltip says the same, but a finger cannot hover."""
     items = [part for term, meaning in meanings.items() for part in (html.Dt(term), html.Dd(meaning))]
@@ -65,12 +58,6 @@ def glossary(meanings: Mapping[str, str]) -> html.Details:
 
 def headings(meanings: Mapping[str, str]) -> list[html.Abbr]:
     return [html.Abbr(term, title=meaning) for term, meaning in meanings.items()]
-
-
-def fixed(value: float | None, decimals: int = 1) -> str:
-    if value is None or abs(value) >= 1e9 or decimals > 6:
-        return figure(value)
-    return f"{value:,.{decimals}f}".replace("-", "−")
 
 
 def decimals_for(rows: Iterable[Row], name: str) -> int:

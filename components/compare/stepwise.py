@@ -5,7 +5,7 @@ from dash import html
 
 from unbend.analysis.comparing.stepwise import Move, Stepwise, step
 from unbend.analysis.errors import UnbendError
-from unbend.analysis.words import count, listing
+from unbend.analysis.words import count, fixed, listing
 from unbend.components import figure as fig
 from unbend.components import widgets as w
 from unbend.components.compare import parts
@@ -54,15 +54,15 @@ def _verdict(found: Stepwise, name: str) -> str:
         return f"Leave the terms as they are: dropping or adding any one would raise {name}."
     terms = {action: [move for move in moves if move.action == action] for action in ("drop", "add")}
     changes = listing([f"{action}s {count(len(own), 'term')}" for action, own in terms.items() if own])
-    return f"Stepwise {changes}, which takes {name} from {parts.fixed(start.value)} to {parts.fixed(moves[-1].value)}."
+    return f"Stepwise {changes}, which takes {name} from {fixed(start.value)} to {fixed(moves[-1].value)}."
 
 
 def _table(found: Stepwise, name: str) -> w.Children:
     def cells(place: int, move: Move) -> list[w.Children]:
         what = [f"{place}. {move.action.capitalize()} ", html.Code(move.term)] if place else "Start"
-        change = parts.fixed(move.value - found.path[place - 1].value) if place else ""
+        change = fixed(move.value - found.path[place - 1].value) if place else ""
         opener = w.button("Open", "open_model", value=move.model, title=f"Open in Explore: {move.model}")
-        return [what, f"{move.parameters:g}", parts.fixed(move.value), change, opener]
+        return [what, f"{move.parameters:g}", fixed(move.value), change, opener]
 
     rows = [cells(*each) for each in enumerate(found.path)]
     reading = f"From the current model, each step drops or adds the one term that lowers {name} most, until none does."
@@ -74,6 +74,6 @@ def _chart(found: Stepwise, name: str) -> w.Children:
     x = np.arange(len(values))
     steps = fig.axis("Step", x) if len(x) > 15 else fig.categories("Step", ["start", *map(str, x[1:])])
     layers = [fig.line(x, values), fig.points(x, values, colour="fit")]
-    plot = parts.plot(fig.Figure(f"{name} at each step", steps, fig.axis(name, values), layers), "tall")
+    plot = w.plot(fig.Figure(f"{name} at each step", steps, fig.axis(name, values), layers), kind="tall")
     reading = "Lower is better. BIC charges more for each term than AIC does, so it keeps fewer."
     return parts.card(f"{name} at each step", reading, plot)

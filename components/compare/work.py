@@ -6,13 +6,9 @@ from typing import TypeVar
 from unbend.analysis.comparing.progress import Progress
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
-from unbend.scene.scene import Scene
+from unbend.scene.scene import Scene, fit_bytes
 
 Made = TypeVar("Made")
-
-
-class _Cancelled(Exception):
-    """No UnbendError, which a search would take for one model's failure and carry on."""
 
 
 def attempt(
@@ -20,18 +16,10 @@ def attempt(
 ) -> Made | UnbendError:
     """The result, kept for the next request, or why there is none. `fits` are those that it holds in memory."""
 
-    def progress(done: float) -> None:
-        try:
-            scene.progress(done)
-        except UnbendError as error:
-            raise _Cancelled(str(error)) from None
-
     def size(made: Made) -> int:
-        return sum(8 * len(fit.y) * (len(fit.solution.names) + 8) for fit in fits(made) if fit)
+        return sum(fit_bytes(fit) for fit in fits(made) if fit)
 
     try:
-        return scene.memo(key, lambda: work(progress), size)
+        return scene.memo(key, lambda: work(scene.progress), size)
     except UnbendError as error:
         return error
-    except _Cancelled as cancelled:
-        raise UnbendError(str(cancelled)) from None

@@ -130,7 +130,6 @@ def _sliders(scene: Scene, node: Node, shape: Shape, key: str) -> list[w.Childre
     if shape.bend == "power":
         _, peak, value = profile_panel.power_of(scene, node)
         stops, name = np.linspace(-3, 3, 121).round(2).tolist(), f"power-{place}"
-        shade = (-3 if peak.conf_low is None else peak.conf_low, 3 if peak.conf_high is None else peak.conf_high)
         slider = w.slider(
             name,
             f"Power of {shape.column}",
@@ -139,7 +138,7 @@ def _sliders(scene: Scene, node: Node, shape: Shape, key: str) -> list[w.Childre
             value,
             "power",
             shape.column,
-            shade=shade,
+            shade=peak.interval,
         )
         best = w.button("Best", "power", shape.column, kind="chip", title="The power that fits best")
         parts.append(w.labelled("Power", w.live(name, lambda_text(value), "readout"), slider, best))

@@ -8,13 +8,13 @@ from dash import html
 from unbend.analysis import meaning
 from unbend.analysis.language.edits import bare, units_of
 from unbend.analysis.language.tree import Call, Constant
-from unbend.analysis.profile import LIMIT
 from unbend.analysis.response import ways_past_zero
 from unbend.components import widgets as w
 from unbend.components.controls import is_open, more, number_text
 from unbend.components.explore import frames, profile_panel
 from unbend.components.explore.labels import FAMILIES, POWERS, lambda_text
 from unbend.scene.scene import Scene
+from unbend.scene.simulated import is_secret
 
 TRANSFORMS = {
     "": "None",
@@ -66,6 +66,7 @@ def _responses(scene: Scene) -> list[str]:
 def _lambda(scene: Scene) -> list[w.Children]:
     assert scene.twin and scene.twin.peak
     dial, peak, stops = scene.dial, scene.twin.peak, frames.stops(scene)
+    secret = is_secret(scene.state)
     crowded = (-2.0, 1 / 3, -0.5, 0.5) if stops[-1] - stops[0] > 5 else (1 / 3,) if stops[-1] - stops[0] > 1.5 else ()
     slider = w.slider(
         "lambda-slider",
@@ -75,7 +76,7 @@ def _lambda(scene: Scene) -> list[w.Children]:
         dial.value,
         "lambda",
         marks={at: name for at, name in POWERS.items() if at not in crowded},
-        shade=(-LIMIT if peak.conf_low is None else peak.conf_low, LIMIT if peak.conf_high is None else peak.conf_high),
+        shade=None if secret else peak.interval,
         data_engaged="1" if scene.fit.response.family else None,
         **frames.offer(scene),
     )
@@ -102,6 +103,7 @@ def _lambda(scene: Scene) -> list[w.Children]:
                 ),
             ],
             className="row even",
+            hidden=secret,
         ),
         None if dial.positive else _past_zero(scene),
     ]

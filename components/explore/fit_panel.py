@@ -9,12 +9,13 @@ import numpy as np
 from unbend.analysis.fit import Fit
 from unbend.analysis.prediction import back_transformed
 from unbend.analysis.rows import Rows
-from unbend.analysis.views.effect import Effect, bend_of, effect, main_predictor, placed
+from unbend.analysis.views.effect import Effect, bend_of, effect, is_categorical, main_predictor, placed
 from unbend.analysis.views.groups import Groups, groups
 from unbend.analysis.views.smoothing import loess
 from unbend.components import figure as fig
 from unbend.components.explore.labels import column_axis, response_label
 from unbend.scene.scene import Scene
+from unbend.scene.simulated import is_secret, truth_of
 
 SCALES = {"original": "Original", "transformed": "Transformed", "both": "Both"}
 SMOOTHERS = {"": "None", "loess": "Loess", "robust": "Robust loess"}
@@ -45,6 +46,15 @@ def figures(scene: Scene, fit: Fit) -> list[fig.Figure]:
     by = scene.state["facet"] if grouping(scene, "facet") else scene.state["colour"]
     found = effect(fit, along, scene.shown, by)
     return [figure for original in originals for figure in _effect(scene, fit, found, original)]
+
+
+def true_curve(scene: Scene, fit: Fit, along: str) -> tuple[Any, Any] | None:
+    """The simulator's median, on the scale that was fitted."""
+    truth = truth_of(scene.state)
+    if not truth or is_secret(scene.state) or (fit.response.name, along) != ("y", "x") or is_categorical(fit, along):
+        return None
+    grid = np.linspace(fit.rows[along].min(), fit.rows[along].max(), 80)
+    return grid, fit.response.forward(truth.median(grid))
 
 
 def _observed(scene: Scene, fit: Fit, original: bool) -> fig.Figure:
@@ -80,7 +90,7 @@ def _effect(scene: Scene, fit: Fit, found: Effect, original: bool) -> list[fig.F
     )
     facets = grouping(scene, "facet")
     coloured = not facets or scene.state["facet"] == scene.state["colour"]
-    result = []
+    result, truth = [], true_curve(scene, fit, along)
     for place, caption in enumerate(facets.labels if facets else [""]):
         keep = facets.codes[scene.shown] == place if facets else slice(None)
         layers = [dots(scene, x, y, keep), *([] if facets else out)]
@@ -94,6 +104,7 @@ def _effect(scene: Scene, fit: Fit, found: Effect, original: bool) -> list[fig.F
                 fig.band(grid, bands.conf_low, bands.conf_high, colour, 0.22),
                 fig.line(grid, bands.center, colour),
             ]
+        layers += [fig.line(across(truth[0]), up(truth[1]), "good", dashed=True)] if truth else []
         layers += [] if found.levels else _smoother(scene, x[keep], y[..., keep])
         result.append(
             fig.Figure(f"{y_axis.label} against {x_axis.label}, with the fit", x_axis, y_axis, layers, caption)

@@ -12,6 +12,8 @@ from unbend.scene.scene import Scene
 
 # Rows times frames in one request.
 _CELLS = 400_000
+# What the fourth panel can show in a frame.
+_FOLLOWING = (profile_panel.LAMBDA, profile_panel.DRAWS)
 
 
 def stops(scene: Scene) -> list[float]:
@@ -23,7 +25,7 @@ def stops(scene: Scene) -> list[float]:
 
 def offer(scene: Scene) -> dict[str, Any]:
     """For the slider: a key that changes with all but λ, and how many frames to ask for at a time."""
-    if not (scene.twin and scene.twin.solution.takes_many and profile_panel.subject_of(scene) == profile_panel.LAMBDA):
+    if not (scene.twin and scene.twin.solution.takes_many and profile_panel.subject_of(scene) in _FOLLOWING):
         return {}
     if scene.twin.solution.problem.tuned:
         return {}

@@ -7,10 +7,12 @@ from dash import html
 from unbend.analysis.checks import Check
 from unbend.analysis.fit import Fit
 from unbend.components import figure as fig
+from unbend.components import simulator
 from unbend.components import widgets as w
 from unbend.components.explore import fit_panel, profile_panel, residual_panels
 from unbend.components.explore.fit_panel import FITTED
 from unbend.scene.scene import Scene
+from unbend.scene.simulated import is_secret
 
 # Each draws the scene's own fit, or the same model at the many λ of a drag.
 FIGURES: dict[str, Callable[[Scene, Fit], list[fig.Figure]]] = {
@@ -27,6 +29,8 @@ def visible(scene: Scene) -> list[str]:
 
 
 def panel(scene: Scene, name: str) -> w.Children:
+    if name == "profile" and is_secret(scene.state):
+        return simulator.question()
     title, reading, tools = _HEADINGS[name](scene)
     large = scene.state["large"] == name
     icon, hint = ("shrink", "Show all four panels") if large else ("enlarge", f"Enlarge: {title}")
@@ -58,6 +62,8 @@ def _fit(scene: Scene) -> Heading:
         reading = "Aim for points along the curve." + (
             "" if fit.solution.absent else " Bands: 95% confidence and prediction."
         )
+    if fit_panel.true_curve(scene, fit, along):
+        reading = "Aim for a fit that follows the truth, which is the dashed green line."
     if len(scene.shown) < len(fit.y):
         reading = f"Drawing {len(scene.shown):,} of {len(fit.y):,} rows, with the extremes. {reading}"
     return "Data and fit", reading, tools

@@ -13,17 +13,21 @@ from unbend.analysis.methods.base import Guide
 from unbend.analysis.profile import CUT, LIMIT, Peak
 from unbend.analysis.solving import profile_of
 from unbend.components import figure as fig
+from unbend.components import simulator
 from unbend.components.explore.labels import lambda_text
 from unbend.scene.scene import Scene
+from unbend.scene.simulated import is_secret, truth_of
 
-LAMBDA, METHOD = "lambda", "method"
+LAMBDA, METHOD, DRAWS = "lambda", "method", "draws"
 
 
 def subjects(scene: Scene) -> dict[str, str]:
     """What the panel can show. The first is the default: a method with a choice of its own comes before λ."""
     own = {METHOD: "Method"} if scene.spec.method_name != "ols" or not scene.twin else {}
     powers = {shape.column: f"Power of {shape.column}" for shape in powered(scene).values()}
-    return own | ({LAMBDA: "λ"} if scene.twin else {}) | {f"power:{name}": label for name, label in powers.items()}
+    own |= {LAMBDA: "λ"} if scene.twin else {}
+    own |= {f"power:{name}": label for name, label in powers.items()}
+    return own | ({DRAWS: "Many draws"} if truth_of(scene.state) else {})
 
 
 def subject_of(scene: Scene) -> str:
@@ -61,6 +65,8 @@ def reach(scene: Scene) -> tuple[float, float]:
 def heading(scene: Scene) -> tuple[str, str]:
     """The title, and one line on how to read the panel."""
     subject = subject_of(scene)
+    if subject == DRAWS:
+        return simulator.draws_heading(scene)
     if subject == METHOD:
         guide = _guide(scene, scene.fit)
         return guide.title, guide.reading
@@ -75,6 +81,10 @@ def heading(scene: Scene) -> tuple[str, str]:
 
 def figures(scene: Scene, fit: Fit) -> list[fig.Figure]:
     subject = subject_of(scene)
+    if is_secret(scene.state):
+        return []
+    if subject == DRAWS:
+        return [simulator.draws_figure(scene)]
     if subject == METHOD:
         return [_from_guide(_guide(scene, fit), "penalty" if fit.solution.penalty is not None else "")]
     if subject != LAMBDA:
@@ -94,9 +104,8 @@ def _likelihood(name: str, grid: Any, values: Any, peak: Peak, now: Any, action:
     values = np.where(values > -1e299, values, np.nan)
     top = np.nanmax([*values, peak.log_lik if grid[0] <= peak.estimate <= grid[-1] else -np.inf])
     y_axis = fig.axis("Log-likelihood", values, top - 3 * CUT, top, pad=0.08)
-    low, high = (end if given is None else given for given, end in ((peak.conf_low, -LIMIT), (peak.conf_high, LIMIT)))
     layers = [
-        fig.boxes(low, high, y_axis.low, y_axis.high, "fit", 0.12),
+        fig.boxes(*peak.interval, y_axis.low, y_axis.high, "fit", 0.12),
         fig.rule(y=peak.log_lik - CUT, label="95% cut"),
         fig.rule(x=peak.estimate, label=f"best {lambda_text(peak.estimate)}"),
         fig.line(grid, values, "ink"),

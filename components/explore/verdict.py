@@ -12,6 +12,7 @@ from unbend.analysis.words import count, figure, listing
 from unbend.components import widgets as w
 from unbend.components.explore.labels import lambda_text
 from unbend.scene.scene import Scene
+from unbend.scene.simulated import is_secret
 
 _RANGE_ADVICE = " Transform y (the fit is then a median), use a link (it is a mean), or fit a curve:"
 
@@ -75,7 +76,10 @@ def _figures(scene: Scene) -> list[w.Children]:
     }
     parts = []
     for key, (label, title) in measures.items():
-        if summary[key] is None and key in ("auc", "r_squared"):
+        # AIC is the profile in other words, so a challenge hides it too.
+        if (summary[key] is None and key != "rmse_original" and not (key == "aic_original" and scene.twin)) or (
+            key == "aic_original" and is_secret(scene.state)
+        ):
             continue
         comparable = key != "r_squared" and not (key == "aic_original" and scene.fit.solution.discrete)
         was = before.get(key) if comparable else None

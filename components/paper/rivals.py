@@ -6,9 +6,9 @@ from typing import Any
 from unbend.analysis.advice.suggestion import Advice
 from unbend.analysis.comparing.comparison import Comparison
 from unbend.analysis.comparing.stepwise import Stepwise
-from unbend.analysis.words import figure
+from unbend.analysis.words import figure, fixed
 from unbend.components.paper.blocks import Block, Grid, Heading, Paragraph, Verbatim, listed
-from unbend.components.paper.sections import decimals, p_clause
+from unbend.components.paper.sections import p_clause
 
 
 def leaderboard(comparison: Comparison) -> Iterator[Block]:
@@ -42,9 +42,9 @@ def _standing(row: dict[str, Any], tested: bool) -> dict[str, str]:
         "Fails": _failed(row["checks"]),
         "CV RMSE": f"{figure(row['cv_rmse'])} ± {figure(row['cv_rmse_se'], 2)}",
         **({"Test RMSE": figure(row["test_rmse"])} if tested else {}),
-        "AIC": decimals(row["aic_original"], 1),
-        "BIC": decimals(row["bic_original"], 1),
-        "R²": decimals(row["r_squared_original"], 3),
+        "AIC": fixed(row["aic_original"], 1),
+        "BIC": fixed(row["bic_original"], 1),
+        "R²": fixed(row["r_squared_original"], 3),
         "Coverage": figure(None) if row["cv_coverage"] is None else f"{row['cv_coverage']:.0%}",
     }
 
@@ -54,7 +54,7 @@ def _failed(checks: list[dict[str, Any]]) -> str:
 
 
 def path(result: Stepwise) -> Iterator[Block]:
-    moves = [[f"{move.action} {move.term or ''}", decimals(move.value, 2)] for move in result.path]
+    moves = [[f"{move.action} {move.term or ''}", fixed(move.value, 2)] for move in result.path]
     yield Heading("Path")
     yield Grid(["Move", result.criterion.upper()], moves)
 
@@ -69,4 +69,4 @@ def advice(found: Advice) -> Iterator[Block]:
 
 
 def _figures(summary: dict[str, Any]) -> str:
-    return f"RMSE {figure(summary['rmse_original'])}, AIC {decimals(summary['aic_original'], 1)}"
+    return f"RMSE {figure(summary['rmse_original'])}, AIC {fixed(summary['aic_original'], 1)}"

@@ -3,20 +3,16 @@
 from collections.abc import Iterator
 
 from unbend.analysis import meaning
-from unbend.analysis.exports.coefficients import _cells
+from unbend.analysis.exports.coefficients import table_cells
 from unbend.analysis.exports.data import selection_of
 from unbend.analysis.fit import Fit
 from unbend.analysis.meaning.phrases import code
 from unbend.analysis.table import Table
-from unbend.analysis.words import count, figure, listing, p_value
+from unbend.analysis.words import count, figure, fixed, listing, p_value
 from unbend.components.paper.blocks import Block, Bullets, Grid, Heading, Paragraph, Verbatim, listed
 
 _MARKS = {"good": "✓", "slight": "✓", "bad": "▲", "unknown": "?"}
 _TESTS = {"breusch_pagan": "Breusch-Pagan (studentised)", "shapiro_wilk": "Shapiro-Wilk"}
-
-
-def decimals(value: float | None, places: int) -> str:
-    return figure(None) if value is None else f"{value:,.{places}f}".replace("-", "−")
 
 
 def p_clause(value: float | None) -> str:
@@ -41,12 +37,12 @@ def measures(fit: Fit) -> Iterator[Block]:
     summary = fit.summary
     found = {
         "Rows": f"{summary['nobs']:,}",
-        "R²": decimals(summary["r_squared"], 4),
-        "Adjusted R²": decimals(summary["adj_r_squared"], 4),
-        "AUC": decimals(summary["auc"], 3),
+        "R²": fixed(summary["r_squared"], 4),
+        "Adjusted R²": fixed(summary["adj_r_squared"], 4),
+        "AUC": fixed(summary["auc"], 3),
         "RMSE": figure(summary["rmse_original"]),
-        "AIC": decimals(summary["aic_original"], 1),
-        "BIC": decimals(summary["bic_original"], 1),
+        "AIC": fixed(summary["aic_original"], 1),
+        "BIC": fixed(summary["bic_original"], 1),
     }
     found = {title: text for title, text in found.items() if text != figure(None)}
     yield Grid(list(found), [list(found.values())], words=0)
@@ -56,7 +52,7 @@ def measures(fit: Fit) -> Iterator[Block]:
 
 
 def coefficients(fit: Fit) -> Iterator[Block]:
-    (header, *body), summary = _cells(fit), fit.summary
+    (header, *body), summary = table_cells(fit), fit.summary
     yield Heading("Coefficients")
     yield Grid(header, body)
     df, lines = figure(summary["df_residual"]), []

@@ -1,6 +1,7 @@
 """A real server and a real Chromium. Every test fails on an error in the console or the server's log."""
 
 import logging
+import os
 import shutil
 
 import pytest
@@ -15,7 +16,7 @@ from unbend.server import run
 def chromium():
     path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not path:
-        pytest.skip("Chromium is not on PATH")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
@@ -88,6 +89,32 @@ class User:
         with self.page.expect_download() as download:
             self.click(name, within)
         return download.value
+
+    def slide(self, share, slider="#lambda-slider", release=True):
+        """Press the track at a share of its width."""
+        box = self.page.locator(slider).bounding_box()
+        handle = self.page.locator(f"{slider} [role=slider]").bounding_box()
+        self.page.mouse.move(box["x"] + share * box["width"], handle["y"] + handle["height"] / 2)
+        self.page.mouse.down()
+        if release:
+            self.page.mouse.up()
+        return self.settle()
+
+    def point(self, row, panel="fit"):
+        """Where on the page a row is drawn."""
+        return self.page.locator(f"#panel-{panel} .plot").first.evaluate(
+            """(plot, row) => {
+                const { left, top } = plot.getBoundingClientRect();
+                const layer = plot.view.points.find(each => each.rows.numbers.includes(row));
+                const i = layer.rows.numbers.indexOf(row);
+                return [left + layer.x[i], top + layer.y[i]];
+            }""",
+            row,
+        )
+
+    def figure(self, name):
+        """A headline figure, such as `r_squared`."""
+        return float(self.text(f"[data-live={name}]").replace(",", "").replace("−", "-"))
 
     def text(self, selector):
         return self.page.locator(selector).first.inner_text()

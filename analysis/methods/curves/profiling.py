@@ -34,7 +34,7 @@ def guide(curve: "Curve") -> Guide:
     else:
         sides = [_side(curve, place, sign) for sign in (-1, 1)]
         x, drops = np.array([*sides[0][::-1], (estimate, 0), *sides[1]]).T
-        reading = f"Good: an even hill. {_shape(x - estimate, drops)}"
+        reading = f"Aim for an even hill. {_shape(x - estimate, drops)}"
     return Guide(
         f"Log-likelihood of {name}",
         f"{name} is the least certain parameter. {reading}",

@@ -67,7 +67,7 @@ class BinomialModel(Linked):
         shown = guides.spaced(len(false))
         return Guide(
             "ROC curve",
-            f"Good: the curve hugs the top left corner. The area under it is {self.auc:.2f}; guessing gives 0.5.",
+            f"Aim for the top left corner. The area under it is {self.auc:.2f}; guessing gives 0.5.",
             "False positive rate",
             "True positive rate",
             false[shown],

@@ -66,7 +66,7 @@ def alternatives(problem: Problem) -> tuple[str, ...]:
     else:
         links = [*([("negbin", "log")] * whole), *([("gamma", "log")] * bool(y.min() > 0)), ("gaussian", "log")]
     logged = replace(spec, response=call("log" if problem.y.min() > 0 else "log1p", outcome), method=None)
-    ways = (*(using(problem, *each) for each in links), str(logged))
+    ways = (*(using(problem, *each) for each in links), *([] if whole and y.max() <= 1 else [str(logged)]))
     return tuple(way for way in ways if way != str(spec))
 
 

@@ -5,12 +5,18 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy
 
 from unbend.analysis.arrays import Mask, Matrix, Vector, dot
 from unbend.analysis.methods.links.families import Family
 from unbend.analysis.methods.ols import gram
 
 MAX_STEPS = 200
+# The log of the distribution function behind a link, and the log of its density.
+_TAILS: dict[str, tuple[Any, Any]] = {
+    "logit": (lambda eta: -np.logaddexp(0, -eta), lambda eta: -np.logaddexp(0, -eta) - np.logaddexp(0, eta)),
+    "probit": (lambda eta: scipy.special.log_ndtr(eta), lambda eta: -(eta**2 + np.log(2 * np.pi)) / 2),
+}
 
 
 class Diverged(Exception):
@@ -91,15 +97,32 @@ class Point:
 
     def __init__(self, of: Likelihood, theta: Vector) -> None:
         self.of, self.theta = of, theta
-        eta = of.basis @ theta
+        self.eta = eta = of.basis @ theta
         self.mean, self.slope = of.mean(eta)
         inside = self.mean.min() >= of.family.ends[0] and (of.link != "sqrt" or eta.min() > 0)
-        deviance = of.deviance(self.mean) if inside else np.inf
+        # A probability this near 0 or 1 has few digits left, which matters if the row says the opposite.
+        far = of.link in _TAILS and (np.abs(self.mean - 0.5) > 0.5 - 1e-7) & (np.abs(of.y - self.mean) > 1e-6)
+        self._far = np.flatnonzero(far)
+        deviance = of.deviance(self.mean) + self._tail_correction() if inside else np.inf
         self.deviance = deviance if np.isfinite(deviance) else np.inf
 
     @cached_property
     def _pull(self) -> Vector:
-        return self.of.w * self.slope / np.maximum(self.of.model.variance(self.mean), 1e-300)
+        pull = self.slope / np.maximum(self.of.model.variance(self.mean), 1e-300)
+        if len(self._far):
+            (log_cdf, log_pdf), eta = _TAILS[self.of.link], self.eta[self._far]
+            pull[self._far] = np.exp(log_pdf(eta) - log_cdf(eta) - log_cdf(-eta))
+        return self.of.w * pull
+
+    def _tail_correction(self) -> float:
+        """What the deviance of the far rows lacks when it is worked out from their rounded probabilities."""
+        if not len(self._far):
+            return 0.0
+        log_cdf, (eta, mean, y, w) = (
+            _TAILS[self.of.link][0],
+            (a[self._far] for a in (self.eta, self.mean, self.of.y, self.of.w)),
+        )
+        return -2 * float(w @ (y * (log_cdf(eta) - np.log(mean)) + (1 - y) * (log_cdf(-eta) - np.log1p(-mean))))
 
     @cached_property
     def weights(self) -> Vector:

@@ -107,7 +107,7 @@ class ElasticNet(Solution):
         here = (self.penalty, float(np.interp(np.log(self.penalty), np.log(x), error))) if self.penalty else None
         return Guide(
             "Cross-validated error",
-            f"Good: the dot is near the bottom. The error is least at a penalty of {figure(path.best, 3)}, "
+            f"Aim for the bottom. The error is least at a penalty of {figure(path.best, 3)}, "
             f"and about as good up to {figure(path.one_se, 3)}.",
             "Penalty",
             "Mean squared error",

@@ -110,10 +110,3 @@ def program():
 def pytest_generate_tests(metafunc):
     if "case" in metafunc.fixturenames:
         metafunc.parametrize("case", range(len(CASES)), ids=[ascii(model) for model, _, _ in CASES])
-
-
-def pytest_collection_modifyitems(items):
-    reason = "a robust fit's bands use its spread where its standard errors use Huber's covariance"
-    for item in items:
-        if "using robust" in item.name and item.name.startswith(("test_a_script_repeats", "test_the_formulas")):
-            item.add_marker(pytest.mark.xfail(reason=reason, raises=AssertionError))
