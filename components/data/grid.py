@@ -27,7 +27,7 @@ def grid(scene: Scene) -> w.Children:
     return [
         html.Div(tools, className="bar") if tools else None,
         _framed([_heading(scene, name) for name in shown], [_row(scene, *each) for each in _numbered(shown)]),
-        w.note("Click a column's name to sort by it. Sorting changes no row's number, and no model."),
+        w.note("Click a column's name to sort by it. The button at the end of a row leaves it out of the fit."),
     ]
 
 
@@ -86,11 +86,13 @@ def _cells(column: pd.Series) -> list[html.Td]:
 
 def _numbers(values: pd.Series) -> list[str]:
     """With the decimal points in line, and no thousands marks: a number may be a year or a code."""
-    texts = [str(int(value)) if value % 1 == 0 and abs(value) < 1e19 else f"{value:.15g}" for value in values]
+    # Recorded values are shown whole. Those that fill a float's digits were computed, and are rounded.
+    digits = 13 if all(float(f"{value:.13g}") == value for value in values) else 7
+    texts = [str(int(value)) if value % 1 == 0 and abs(value) < 1e19 else f"{value:.{digits}g}" for value in values]
     places = max((len(text.partition(".")[2]) for text in texts), default=0)
-    if not places or any("e" in text for text in texts):
+    if not places or any("e" in text for text in texts) or values.abs().max() >= 10.0 ** (15 - places):
         return texts
-    return [f"{whole}.{part:0<{places}}" for whole, _, part in (text.partition(".") for text in texts)]
+    return [f"{value:.{places}f}" for value in values]
 
 
 def _dates(values: pd.Series) -> list[str]:
