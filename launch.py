@@ -61,6 +61,7 @@ def build(
     **store: Any,
 ) -> Any:
     """The WSGI app. `store` holds the options of `Store`."""
+    run.share_one_heap()
     from unbend.analysis.reading import read
     from unbend.app import create_app
     from unbend.scene.workspace import Workspace

@@ -7,6 +7,7 @@ from unbend.analysis.fit import Fit
 from unbend.analysis.language.arguments import number
 from unbend.analysis.language.edits import Shape, bare, with_terms
 from unbend.analysis.language.spec import Spec
+from unbend.analysis.language.terms import Term
 from unbend.analysis.language.tree import Call, Constant, Name, Node, call, names
 from unbend.analysis.response import family_options
 
@@ -56,7 +57,7 @@ def straight_line(fit: Fit) -> Spec:
     spec = replace(fit.spec, response=fit.response.outcome.node, method=None)
     if fit.spec.is_curve:
         return with_terms(spec, [(Name(name),) for name in fit.predictors], intercept=True)
-    terms = []
+    terms: list[Term] = []
     for term in spec.terms:
         plain = [_unbent(node) for node in term]
         terms += (

@@ -27,9 +27,9 @@ def first_model(table: Table) -> Spec:
         binary = [name for name in usable if frame[name].nunique() == 2]
         return Spec(Name((binary or usable or list(frame))[-1]), Constant(1.0), call("binomial") if binary else None)
     ordered = [name for name in frame if name in numeric or _is_axis(name, frame[name], usable, len(numeric))]
-    strength = frame[ordered].rank().corr().abs().fillna(0)
-    response = _response(frame, numeric, strength)
-    others = list(strength[response].drop(response).sort_values(ascending=False, kind="stable").index)
+    ranks = frame[ordered].rank()
+    response = _response(frame, numeric, ranks)
+    others = list(_strengths(ranks, response).drop(response).sort_values(ascending=False, kind="stable").index)
     others += [name for name in usable if name not in ordered and frame[name].nunique() <= 20]
     return Spec(Name(response), Name(others[0]) if others else Constant(1.0))
 
@@ -65,7 +65,7 @@ def _is_axis(name: str, column: pd.Series, usable: list[str], numeric: int) -> b
     return not _is_text(column) and (name in usable or (numeric == len(usable) == 1 and column.nunique() > 1))
 
 
-def _response(frame: pd.DataFrame, numeric: list[str], strength: pd.DataFrame) -> str:
+def _response(frame: pd.DataFrame, numeric: list[str], ranks: pd.DataFrame) -> str:
     """By its name, or else the first or the last measured column: tables put the response at one end."""
     measured = [name for name in numeric if frame[name].nunique() > min(10, len(frame) // 2)] or numeric
     if named := [name for name in measured if _OUTCOME.search(name)]:
@@ -73,5 +73,12 @@ def _response(frame: pd.DataFrame, numeric: list[str], strength: pd.DataFrame) -
     first, last = measured[0], measured[-1]
     if first != last and (frame[first].is_monotonic_increasing or re.search(r"(?i)^x|time|year|date|dose", first)):
         return last
-    ties = np.square(strength).sum()
-    return first if ties[first] > ties[last] + 0.1 else last
+    ties_first, ties_last = (np.square(_strengths(ranks, name)).sum() for name in (first, last))
+    return first if ties_first > ties_last + 0.1 else last
+
+
+def _strengths(ranks: pd.DataFrame, name: str) -> pd.Series:
+    """The size of each column's rank correlation with one of them. A gap counts as a middle rank."""
+    centred = (ranks - ranks.mean()).fillna(0)
+    centred = centred / np.sqrt(np.square(centred).sum())
+    return (centred[name] @ centred).abs().fillna(0)

@@ -1,12 +1,12 @@
 """A fitted model: one shape of result, whatever the method. Each part is computed when first asked for."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy
+from propcache import cached_property
 
 from unbend.analysis import diagnostics, prediction
 from unbend.analysis.arrays import Vector, dot, plain, records
@@ -14,7 +14,7 @@ from unbend.analysis.checks import Check, run_checks
 from unbend.analysis.findings import findings
 from unbend.analysis.language.spec import Spec
 from unbend.analysis.methods.base import Finding, Solution
-from unbend.analysis.profile import Peak
+from unbend.analysis.profile import Peak, Profile
 from unbend.analysis.reading import read
 from unbend.analysis.response import Response
 from unbend.analysis.rows import Rows, as_dates
@@ -59,10 +59,13 @@ class Fit:
         return replace(self, solution=solve(replace(self.solution.problem, response=response)))
 
     @cached_property
+    def profile(self) -> Profile | None:
+        """Of λ, if the response has one."""
+        return profile_of(self.solution.problem)
+
+    @property
     def peak(self) -> Peak | None:
-        """Of the profile of λ, if the response has a λ."""
-        profile = profile_of(self.solution.problem)
-        return profile.peak if profile else None
+        return self.profile.peak if self.profile else None
 
     @cached_property
     def fitted_original(self) -> Vector:

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import scipy
 from numpy.polynomial import Chebyshev
+from propcache import cached_property
 
 from unbend.analysis.arrays import Matrix, Vector, blocks, dot
 from unbend.analysis.transformations.families import Family

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
-from functools import cached_property
 from threading import Lock
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 from cachetools import LRUCache
+from propcache import cached_property
 
 from unbend.analysis.arrays import Column, Index, Mask
 
 Made = TypeVar("Made")
 EPOCH = pd.Timestamp("1970-01-01")
+MEMO_BYTES = 96 * 2**20
 
 
 class Rows:
@@ -23,7 +24,7 @@ class Rows:
         self.source, self.positions = source, positions
         self.names: Mapping[str, None] = source.names if isinstance(source, Rows) else dict.fromkeys(source)
         self._columns: dict[str, Column] = {}
-        self._made: LRUCache[Hashable, Any] = LRUCache(6)
+        self._made: LRUCache[Hashable, Any] = LRUCache(MEMO_BYTES, _weight)
         self._lock = Lock()
 
     def __len__(self) -> int:
@@ -64,6 +65,12 @@ class Rows:
             with self._lock:
                 self._made[key] = found
         return found
+
+
+def _weight(made: Any) -> int:
+    """Its bytes, within bounds that let from three to eight things be kept."""
+    parts = made if isinstance(made, tuple) else [getattr(made, "basis", None)]
+    return min(max(sum(getattr(part, "nbytes", 0) for part in parts), MEMO_BYTES // 8), MEMO_BYTES // 3)
 
 
 def days(dates: Any) -> Any:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
+
 MISSING = "–"
 
 
@@ -42,3 +44,10 @@ def fixed(value: float | None, decimals: int = 1) -> str:
     if value is None or abs(value) >= 1e9 or decimals > 6:
         return figure(value)
     return f"{value:,.{decimals}f}".replace("-", "−")
+
+
+def cell(value: Any) -> str:
+    """One value of a table, of any type."""
+    if pd.isna(value):
+        return MISSING
+    return figure(value, 7) if isinstance(value, float) else str(value).removesuffix(" 00:00:00")[:80]

@@ -86,6 +86,8 @@ export function receive(reply) {
     dash_clientside.set_props(region, { children: JSON.parse(children) });
   }
   if (pending.control) pending.control.refused = Boolean(reply.failed);
+  // The details lie below the first screen, so opening one brings it into view.
+  if (pending.arg === "details") setTimeout(() => document.getElementById("details").scrollIntoView({ block: "nearest", behavior: "smooth" }), 60);
   say(reply.failed ? "" : null);
   finish();
 }

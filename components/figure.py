@@ -115,7 +115,8 @@ def marker(x: Any, y: Any, label: str = "", colour: str = "fit") -> Layer:
 
 
 def _extent(values: Sequence[Any]) -> tuple[Any, Any]:
-    low = high = np.nan
+    low: Any = np.nan
+    high: Any = np.nan
     for each in values:
         each = np.atleast_1d(np.asarray(each, float))
         each = np.where(np.isfinite(each), each, np.nan)

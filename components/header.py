@@ -9,6 +9,7 @@ from unbend.components import widgets as w
 from unbend.scene.scene import Scene
 from unbend.scene.simulated import SIMULATED
 from unbend.scene.workspace import OPENED
+from unbend.server.upload import same_upload
 
 
 def header(scene: Scene, tabs: Mapping[str, str], tab: str) -> w.Children:
@@ -48,7 +49,10 @@ def header(scene: Scene, tabs: Mapping[str, str], tab: str) -> w.Children:
 def _tables(scene: Scene) -> dict[str, dict[str, str]]:
     workspace, key = scene.workspace, scene.state["data"]
     own = {OPENED: workspace.opened.name} if workspace.opened else {}
-    own |= {entry.id: entry.name for entry in scene.uploads}
+    # Listing reads every upload's record, so it is kept until the store gains or loses one.
+    listed = (scene.owner, key, workspace.store.folder.tables.stat().st_mtime_ns)
+    uploads = workspace.cache.get(listed, lambda: scene.uploads)
+    own |= {key if same_upload(entry.id, key) else entry.id: entry.name for entry in uploads}
     own |= {} if key in (*EXAMPLES, *own, SIMULATED) else {key: scene.table.name}
     groups = {"Your tables": own, "Examples": {name: example.title for name, example in EXAMPLES.items()}}
     groups["Make your own"] = {SIMULATED: "Simulator"}

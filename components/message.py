@@ -8,7 +8,7 @@ from unbend.components import widgets as w
 
 def message(error: UnbendError, text: str, model: str) -> w.Children:
     """`text` is the model or filter that the error's span points into."""
-    parts = [html.P(w.prose(str(error)))]
+    parts: list[w.Children] = [html.P(w.prose(str(error)))]
     if error.span and text:
         start, end = error.span
         before, after = text[max(start - 50, 0) : start], text[end : end + 50]

@@ -1,9 +1,7 @@
 """What hovering over a point says of its row."""
 
-import pandas as pd
-
 from unbend.analysis.first_model import name_column
-from unbend.analysis.words import figure
+from unbend.analysis.words import cell
 from unbend.scene.scene import Scene
 
 
@@ -13,17 +11,7 @@ def tooltip(scene: Scene, row: int) -> list[str]:
     if not 1 <= row <= len(frame):
         return [title]
     if label := scene.memo("name column", lambda: name_column(scene.table)):
-        title += f": {_text(frame[label].iat[row - 1])}"
+        title += f": {cell(frame[label].iat[row - 1])}"
     used = [*scene.spec.response_columns, scene.state["colour"], *scene.spec.predictors(scene.columns)]
-    lines = [f"{name}: {_text(frame[name].iat[row - 1])}" for name in dict.fromkeys(used) if name in scene.columns]
+    lines = [f"{name}: {cell(frame[name].iat[row - 1])}" for name in dict.fromkeys(used) if name in scene.columns]
     return [title, *lines[:7], *(["Left out of the fit"] if row in scene.state.out else [])]
-
-
-def _text(value: object) -> str:
-    return (
-        "gap"
-        if pd.isna(value)
-        else figure(value, 7)
-        if isinstance(value, float)
-        else str(value).removesuffix(" 00:00:00")[:80]
-    )

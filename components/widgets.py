@@ -97,7 +97,7 @@ def slider(
     def share(at: float) -> float:
         return min(max((at - low) / (high - low), 0), 1)
 
-    parts = [html.Div(className="track")]
+    parts: list[Children] = [html.Div(className="track")]
     if shade:
         left, right = map(share, shade)
         parts.append(html.Div(className="shade", style={"left": f"{left:.2%}", "width": f"{right - left:.2%}"}))
@@ -111,8 +111,8 @@ def slider(
     data = attributes(
         data_slides=action, data_arg=str(arg), data_stops=json(list(stops)), data_labels=json(list(labels)), **more
     )
-    at = attributes(data_value=str((low + high) / 2 if value is None else value))
-    return html.Div(parts, id=id, className="slider marked" if marks else "slider", disable_n_clicks=True, **data, **at)
+    data |= attributes(data_value=str((low + high) / 2 if value is None else value))
+    return html.Div(parts, id=id, className="slider marked" if marks else "slider", disable_n_clicks=True, **data)
 
 
 def live(name: str, text: str, kind: str = "") -> html.Span:

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self, TypeVar
+
+from propcache import cached_property
 
 from unbend.analysis.arrays import Index
 from unbend.analysis.dial import Dial, dial_of, straight_line
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
-from unbend.analysis.fitting import fit_selection
+from unbend.analysis.fitting import fit_rows, fit_selection
 from unbend.analysis.language.spec import Spec
 from unbend.analysis.selection import Selection, select
 from unbend.analysis.table import Table
@@ -39,8 +40,9 @@ class Scene:
         for each in (state, state.changed(where="", out=""), state.changed(model="", where="", out="")):
             scene = self.at(each)
             with suppress(UnbendError):
-                return scene.fit and scene.state
-        return scene.table and scene.state.changed(tab="data")
+                if scene.fit:
+                    return scene.state
+        return scene.state.changed(tab="data") if scene.table else state
 
     @cached_property
     def uploads(self) -> list[Entry]:
@@ -79,13 +81,16 @@ class Scene:
         return dial_of(self.fit)
 
     @cached_property
+    def without_lambda(self) -> Spec:
+        """What is the same at every stop of the slider."""
+        return replace(self.spec, response=self.dial.response(1))
+
+    @cached_property
     def twin(self) -> Fit | None:
         """The same model with a λ in its response, which the slider and the profile work on. None if it has no use."""
         if not self.fit.solution.has_profile:
             return None
-        twin = (
-            self.fit if self.fit.response.family else self._beside(replace(self.spec, response=self.dial.response(1)))
-        )
+        twin = self.fit if self.fit.response.family else self._beside(self.without_lambda)
         return twin if twin and twin.peak else None
 
     @cached_property
@@ -94,8 +99,13 @@ class Scene:
         spec = straight_line(self.fit)
         if spec.response == self.spec.response and spec.terms == self.spec.terms and not self.spec.method:
             return None
-        key = ("baseline", self.fit.selection, spec)
-        return self.memo(key, lambda: fit.summary if (fit := self._beside(spec)) else {}) or None
+
+        def summarise() -> dict[str, Any]:
+            with suppress(UnbendError):
+                return fit_rows(spec, self.fit.rows).summary
+            return {}
+
+        return self.memo(("baseline", self.gapped(self.spec), spec), summarise) or None
 
     @cached_property
     def with_all_rows(self) -> Fit | None:
@@ -113,18 +123,22 @@ class Scene:
             return sample.shown(len(fit.y))
 
         def choose() -> Index:
-            fits = [twin.at(twin.peak.estimate), twin.at(1.0)] if twin and twin.peak else [fit]
+            fits = map(twin.at, (twin.peak.estimate, 1.0)) if twin and twin.peak else [fit]
             numeric = [fit.rows[name] for name in fit.predictors if not fit.rows.is_text(name)][:5]
             return sample.shown(len(fit.y), [fit.y, *numeric, *(each.solution.residuals for each in fits)])
 
-        return self.memo(("shown", replace(self.spec, response=self.dial.response(1))), choose)
+        return self.memo(("shown", self.without_lambda), choose)
+
+    def gapped(self, spec: Spec) -> tuple[str, ...]:
+        """The columns that cost this model rows. Models that agree in these share their rows."""
+        frame, cache = self.table.frame, self.workspace.cache
+        with_gaps = cache.get((self.table, "gaps"), lambda: {name for name in frame if frame[name].hasnans})
+        return tuple(sorted(with_gaps.intersection(spec.required(self.columns))))
 
     def _selection(self, spec: Spec, out: tuple[int, ...]) -> Selection:
-        required, where = spec.required(self.columns), self.state["where"]
-        key = (self.table, frozenset(required), where, out)
-        return self.workspace.cache.get(
-            key, lambda: select(self.table, required, where, out), lambda s: 16 * len(s.rows)
-        )
+        key = (self.table, self.gapped(spec), self.state["where"], out)
+        # With the columns and designs that its rows will come to hold.
+        return self.workspace.selections.get(key, lambda: select(*key), lambda made: 400 * len(made.rows))
 
     def _beside(self, spec: Spec) -> Fit | None:
         try:

@@ -26,6 +26,8 @@ class Workspace:
     model: str | None = None
     lessons: Path | None = None
     cache: Cache = field(default_factory=Cache)
+    # Apart from the rest, so that a few large fits cannot push out the rows and designs that they share.
+    selections: Cache = field(default_factory=Cache)
 
     def table(self, state: State, owner: str) -> Table:
         key = state["data"]

@@ -1,7 +1,9 @@
 """Starts the servers. It imports little, so that the port can be claimed before the statistics load."""
 
+import ctypes
 import errno
 import logging
+import platform
 import socket
 import threading
 from collections.abc import Callable
@@ -10,6 +12,7 @@ from wsgiref.types import WSGIApplication
 from unbend.analysis.errors import UnbendError
 
 DEFAULT_PORT = 8050
+_M_ARENA_MAX = -8
 
 
 def listen(port: int | None = None, host: str = "127.0.0.1") -> socket.socket:
@@ -32,6 +35,12 @@ def listen(port: int | None = None, host: str = "127.0.0.1") -> socket.socket:
     if port is None:
         raise UnbendError(f"The 100 ports from {DEFAULT_PORT} on are all in use. Choose another with --port.")
     raise UnbendError(f"Port {port} is in use or reserved. Choose another, or leave out --port to get a free one.")
+
+
+def share_one_heap() -> None:
+    """glibc gives each thread a heap that keeps what it has freed, which doubles the memory of a long table."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def url(listener: socket.socket) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from unbend.analysis.arrays import plain
 from unbend.analysis.comparing.progress import Progress, unwatched

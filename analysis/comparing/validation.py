@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from unbend.analysis import prediction
 from unbend.analysis.arrays import Index, Mask, Vector

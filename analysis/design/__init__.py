@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from unbend.analysis import features
 from unbend.analysis.arrays import Mask, Matrix, Vector

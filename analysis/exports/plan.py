@@ -4,9 +4,10 @@ import keyword
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import reduce
 
 import pandas as pd
+from propcache import cached_property
 
 from unbend.analysis import features
 from unbend.analysis.exports.data import FORMULA_START, selection_of

@@ -92,7 +92,8 @@ def units_of(node: Node) -> tuple[Node, float, float]:
     if isinstance(node, Call) and node.function == "+" and len(node.args) == 2 and (value := number(node.args[1])):
         node, plus = node.args[0], value
     if isinstance(node, Call) and node.function in ("*", "/") and (value := number(node.args[1])):
-        node, times = node.args[0], value if node.function == "*" else 1 / value
+        times = value if node.function == "*" else 1 / value
+        node = node.args[0]
     return node, times, plus
 
 

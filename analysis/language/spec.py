@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any, Self
+
+from propcache import cached_property
 
 from unbend.analysis.errors import UnbendError, near_miss
 from unbend.analysis.language.parser import parse_model

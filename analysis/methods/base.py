@@ -1,11 +1,11 @@
 """What a method is given, and the one kind of answer that every method gives."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
+from propcache import cached_property
 
 from unbend.analysis import features
 from unbend.analysis.arrays import Index, Matrix, Vector, dot

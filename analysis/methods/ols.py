@@ -1,10 +1,10 @@
 """Least squares, as a projection onto the design's basis, so that every λ shares one QR."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import scipy
+from propcache import cached_property
 
 from unbend.analysis.arrays import Matrix, Vector, blocks
 from unbend.analysis.errors import UnbendError

@@ -1,9 +1,9 @@
 """Huber's M-estimate, as MASS::rlm has it: least squares again and again, with less weight on far rows."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from unbend.analysis.arrays import Matrix, Vector, dot
 from unbend.analysis.errors import UnbendError

@@ -84,7 +84,9 @@ def main_predictor(fit: Fit) -> str | None:
         return next(iter(numeric or fit.predictors), None)
     some = sample.fixed(len(fit.y), 2_000)
     with np.errstate(all="ignore"):
-        strengths = np.abs(np.corrcoef([fit.y[some], *(fit.rows[name][some] for name in numeric)])[0, 1:])
+        strengths = np.abs(
+            np.atleast_2d(np.corrcoef([fit.y[some], *(fit.rows[name][some] for name in numeric)]))[0, 1:]
+        )
     return numeric[int(np.argmax(np.nan_to_num(strengths)))]
 
 

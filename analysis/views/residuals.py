@@ -74,6 +74,7 @@ def _quantile(ordered: Vector, share: float) -> Vector:
 
 @lru_cache(maxsize=64)
 def _envelope(n: int) -> tuple[Vector, Vector]:
-    grid = np.linspace(*_positions(np.array([0, n - 1]), n), 41)
+    first, last = _positions(np.array([0, n - 1]), n)
+    grid = np.linspace(first, last, 41)
     share, density = scipy.special.ndtr(grid), np.exp(-(grid**2) / 2) / np.sqrt(2 * np.pi)
     return grid, 1.96 * np.sqrt(share * (1 - share) / n) / density

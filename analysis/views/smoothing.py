@@ -18,7 +18,7 @@ def loess(x: Vector, y: Vector, robust: bool = False) -> tuple[Vector, Vector]:
         t, grid = (x - low) / width, np.linspace(0, 1, _POINTS)
         known = np.isfinite(t) & np.isfinite(y)
         t, y = np.where(known, t, 0), np.where(known, y, 0)
-        line = _local_lines(t, y, known * 1.0, grid)
+        line = _local_lines(t, y, known.astype(np.float64), grid)
         for _ in range(3 * robust):
             errors = np.abs(y - [np.interp(each, grid, values) for each, values in zip(t, line, strict=True)])
             far = errors / (6 * np.median(errors, axis=1, keepdims=True) + 1e-300)

@@ -69,7 +69,7 @@ def _weights(scene: Scene) -> w.Children:
 def _penalty(scene: Scene) -> list[w.Children]:
     path, penalty = scene.fit.solution.path, scene.fit.solution.penalty
     assert path and penalty is not None and scene.spec.method
-    stops = np.linspace(*np.log10([path.penalties.min(), path.penalties.max()]), 81)
+    stops = np.linspace(np.log10(path.penalties.min()), np.log10(path.penalties.max()), 81)
     at = float(np.log10(max(penalty, path.penalties.min())))
     shade = (float(np.log10(path.best)), float(np.log10(path.one_se)))
     labels = [figure(10**stop, 3) for stop in stops]

@@ -36,7 +36,9 @@ def response(scene: Scene) -> w.Children:
     chooser = w.select("Response", _responses(scene), fit.spec.response_columns[0], "response")
     log = w.toggle("log", dial.value == 0, "log_response", title="Take the log of the response") if numeric else None
     kind = _KINDS.get(
-        scene.memo(("kind", fit.selection, fit.response.outcome.node), lambda: meaning.kind_of_response(fit.y))
+        scene.memo(
+            ("kind", scene.gapped(scene.spec), fit.response.outcome.node), lambda: meaning.kind_of_response(fit.y)
+        )
     )
     return html.Section(
         [

@@ -1,7 +1,6 @@
 """The pictures for a drag of λ, made ahead by the code that makes the exact ones."""
 
 import math
-from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
 
@@ -29,9 +28,7 @@ def offer(scene: Scene) -> dict[str, Any]:
         return {}
     if scene.twin.solution.problem.tuned:
         return {}
-    state = scene.state.changed(
-        model=replace(scene.spec, response=scene.dial.response(1)), details="", more="", pins=""
-    )
+    state = scene.state.changed(model=scene.without_lambda, details="", more="", pins="")
     key = blake2b(repr(sorted(state.values.items())).encode(), digest_size=8).hexdigest()
     return {"data_frames": key, "data_batch": max(_CELLS // len(scene.fit.y), 1)}
 

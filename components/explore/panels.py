@@ -50,7 +50,9 @@ Heading = tuple[str, w.Children, list[w.Children]]
 
 def _fit(scene: Scene) -> Heading:
     fit, along = scene.fit, fit_panel.along_of(scene)
-    tools = [w.segments("Scale", fit_panel.SCALES, scene.state.choice("scale", fit_panel.SCALES), "set", "scale")]
+    tools: list[w.Children] = [
+        w.segments("Scale", fit_panel.SCALES, scene.state.choice("scale", fit_panel.SCALES), "set", "scale")
+    ]
     if fit.predictors:
         options = {name: name for name in fit.predictors} | {FITTED: "fitted values"}
         tools.insert(0, w.select("Plot the data against", options, along, "set", "along", kind="quiet"))

@@ -11,11 +11,10 @@ from unbend.analysis.language.edits import Shape
 from unbend.analysis.language.tree import Node, is_call, walk
 from unbend.analysis.methods.base import Guide
 from unbend.analysis.profile import CUT, LIMIT, Peak
-from unbend.analysis.solving import profile_of
 from unbend.components import figure as fig
 from unbend.components import simulator
 from unbend.components.explore.labels import lambda_text
-from unbend.scene.scene import Scene
+from unbend.scene.scene import Scene, fit_bytes
 from unbend.scene.simulated import is_secret, truth_of
 
 LAMBDA, METHOD, DRAWS = "lambda", "method", "draws"
@@ -45,7 +44,9 @@ def power_of(scene: Scene, variable: Node) -> tuple[Callable[[Any], Any], Peak, 
     value = next(row["lambda"] for row in scene.fit.steps if row["term"] == str(node))
     rest = scene.spec.swapped(node, getattr(node, "args", [node])[0])
     curve, peak = scene.memo(
-        ("power", rest, powered(scene)[variable].column), lambda: tuning.power_profile(scene.fit, node)
+        ("power", rest, powered(scene)[variable].column),
+        lambda: tuning.power_profile(scene.fit, node),
+        lambda _: fit_bytes(scene.fit),
     )
     return curve, peak, value
 
@@ -92,10 +93,10 @@ def figures(scene: Scene, fit: Fit) -> list[fig.Figure]:
         grid = np.linspace(min(-3, peak.estimate), max(3, peak.estimate), 31)
         return [_likelihood("Power", grid, curve(grid), peak, value, "power")]
     assert scene.twin and scene.twin.peak
-    profile, peak, (low, high) = profile_of(scene.twin.solution.problem), scene.twin.peak, reach(scene)
+    profile, peak, (low, high) = scene.twin.profile, scene.twin.peak, reach(scene)
     assert profile
     grid = np.linspace(low, high, 81)
-    values = scene.memo((profile, low, high), lambda: profile.sketch(grid))
+    values = scene.memo(("profile", scene.without_lambda, low, high), lambda: profile.sketch(grid))
     now = fit.response.family.lambda_ if fit.response.family else scene.dial.value
     return [_likelihood("λ", grid, values, peak, now, "lambda")]
 

@@ -33,7 +33,11 @@ def verdict(scene: Scene) -> w.Children:
     else:
         state, words = "good", "No bend, uneven spread, skew or dominant row that matters."
         words = words if fit.checks[3].state != "unknown" else "No bend, uneven spread or skew that matters."
-    sentences = [html.Span(w.prose(words), className=f"state {state}"), " ", *w.prose(meaning.headline(fit))]
+    sentences: list[w.Children] = [
+        html.Span(w.prose(words), className=f"state {state}"),
+        " ",
+        *w.prose(meaning.headline(fit)),
+    ]
     return [html.P(sentences, className="words settled"), html.Div(_figures(scene), className="figures")]
 
 

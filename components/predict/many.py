@@ -8,7 +8,7 @@ from dash import html
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.meaning.phrases import code
 from unbend.analysis.table import Table
-from unbend.analysis.words import MISSING, count, figure, listing
+from unbend.analysis.words import MISSING, cell, count, listing
 from unbend.components import widgets as w
 from unbend.components.predict.measures import measures, stated
 from unbend.scene.scene import Scene
@@ -66,7 +66,7 @@ def _results(scene: Scene, found: Predicted) -> list[w.Children]:
     rows = [
         [
             f"{place + 1}",
-            *(_cell(table.frame[name].iat[place]) for name in names),
+            *(cell(table.frame[name].iat[place]) for name in names),
             *(stated(scene.fit, each, row) or MISSING for each in known),
             html.Span("extrapolated", className="state bad") if row["extrapolated"] else "",
         ]
@@ -77,9 +77,3 @@ def _results(scene: Scene, found: Predicted) -> list[w.Children]:
         *(w.note(text.format(count(int(rows), "row")), kind="notice") for text, rows in warnings.items() if rows),
         w.table(["Row", *names, *(each.title for each in known), ""], rows),
     ]
-
-
-def _cell(value: object) -> str:
-    if pd.isna(value):
-        return MISSING
-    return figure(value, 7) if isinstance(value, float) else str(value).removesuffix(" 00:00:00")[:80]

@@ -1,9 +1,9 @@
 """A fitted curve. Its errors are those of the linear model that touches it at the estimates."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from unbend.analysis.arrays import Matrix, Vector
 from unbend.analysis.errors import UnbendError

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import scipy
+from propcache import cached_property
 
 from unbend.analysis.arrays import Matrix, Vector
 from unbend.analysis.design import factoring

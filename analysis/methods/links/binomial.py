@@ -1,9 +1,9 @@
 """A response that is yes or no, or a share."""
 
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
+from propcache import cached_property
 
 from unbend.analysis.arrays import Vector
 from unbend.analysis.methods import guides

@@ -1,11 +1,11 @@
 """What all families share: the fit, its errors and its limits."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 import scipy
+from propcache import cached_property
 
 from unbend.analysis.arrays import Index, Matrix, Vector, dot
 from unbend.analysis.design import factoring

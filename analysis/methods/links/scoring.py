@@ -1,11 +1,11 @@
 """Fisher scoring on the design's orthonormal basis, where the normal equations lose no digits that matter."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import scipy
+from propcache import cached_property
 
 from unbend.analysis.arrays import Mask, Matrix, Vector, dot
 from unbend.analysis.methods.links.families import Family

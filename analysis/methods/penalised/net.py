@@ -1,9 +1,9 @@
 """The elastic net, and its two ends."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from unbend.analysis.arrays import Matrix, Vector
 from unbend.analysis.errors import UnbendError

@@ -1,10 +1,10 @@
 """Penalised coefficients from the cross-products alone, so that the rows are read once."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
+from propcache import cached_property
 
 from unbend.analysis.arrays import Mask, Matrix, Vector
 from unbend.analysis.methods.ols import gram
