@@ -9,6 +9,7 @@ from unbend.analysis.reading import read
 from unbend.analysis.simulation import table_of
 from unbend.analysis.table import Table
 from unbend.scene.cache import Cache
+from unbend.scene.lessons import table_file
 from unbend.scene.simulated import truth_of
 from unbend.scene.state import State
 from unbend.server.store import Store
@@ -40,6 +41,8 @@ class Workspace:
                 path = self.path
                 return self.cache.get((OPENED, state["read"]), lambda: read(path, **overrides), table_bytes)
             return self.opened
+        if file := table_file(self.lessons, key):
+            return self.cache.get((file, file.stat().st_mtime_ns), lambda: read(file), table_bytes)
         return self.store.table(key, owner)
 
     def completed(self, state: State, owner: str) -> State:

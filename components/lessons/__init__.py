@@ -1,12 +1,6 @@
 """The Lessons tab, and the banner of an open lesson."""
 
-from unbend.components import widgets as w
-from unbend.scene.scene import Scene
+from unbend.components.lessons.guide import banner
+from unbend.components.lessons.shelf import tab
 
-
-def tab(scene: Scene) -> w.Children:
-    return None
-
-
-def banner(scene: Scene) -> w.Children:
-    return None
+__all__ = ["banner", "tab"]
