@@ -110,14 +110,14 @@ const MARKS = {
     }
     pen.fill();
   },
-  rule(pen, { x, y, label }, view, em) {
+  rule(pen, { x, y, label, high }, view, em) {
     pen.moveTo(x?.[0] ?? view.left, y?.[0] ?? view.top);
     pen.lineTo(x?.[0] ?? view.right, y?.[0] ?? view.bottom);
     pen.stroke();
     const room = !x || x[0] + pen.measureText(label).width + em < view.right;
     const crowded = x && Math.abs(x[0] - view.lastRule) < 7 * em;
     pen.textAlign = x && room ? "left" : "right";
-    if (x) pen.fillText(label, x[0] + (room ? 1 : -1) * em * 0.4, view.bottom - em * (crowded ? 1.8 : 0.5));
+    if (x) pen.fillText(label, x[0] + (room ? 1 : -1) * em * 0.4, high ? view.top + em * (crowded ? 2.5 : 1.2) : view.bottom - em * (crowded ? 1.8 : 0.5));
     else pen.fillText(label, view.right - em * 0.3, y[0] + em * (y[0] > view.bottom - 1.5 * em ? -0.4 : 1.15));
     if (x) view.lastRule = x[0];
   },

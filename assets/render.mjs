@@ -17,9 +17,17 @@ export function sync() {
     scheduled = false;
     const dialog = document.getElementById("dialog");
     if (!dialog) return;
-    if (dialog.childElementCount && !dialog.open) dialog.show();
-    if (!dialog.childElementCount && dialog.open) dialog.close();
-    all("main, #header, #lesson").forEach((part) => (part.inert = dialog.open));
+    // Not showModal, which would put the notices of trouble and progress out of reach too.
+    const wanted = dialog.childElementCount > 0;
+    if (wanted && !dialog.open) {
+      dialog.opener = document.activeElement;
+      dialog.show();
+    }
+    all("main, #header, #lesson").forEach((part) => (part.inert = wanted));
+    if (!wanted && dialog.open) {
+      dialog.close();
+      dialog.opener.focus();
+    }
     all("select, textarea[data-action]").forEach(fill);
     all("[data-live]").forEach(write);
     hooks.forEach((hook) => hook());

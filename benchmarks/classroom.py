@@ -20,7 +20,7 @@ import orjson
 from harness import TIMED, browser, server
 
 import unbend
-from unbend.analysis.words import figure
+from unbend.components.explore.verdict import measure_text
 from unbend.scene.state import State
 
 EVERY = 2.0
@@ -108,7 +108,8 @@ class Student:
     def wrong(self):
         """How many answers were not those of the API for this student's own model."""
         rmse = (
-            figure(unbend.fit(unbend.example(self.data), text).summary["rmse_original"]) for text, _, _ in self.shown
+            measure_text("rmse_original", unbend.fit(unbend.example(self.data), text).rmse_original)
+            for text, _, _ in self.shown
         )
         return sum(
             asked != got or shown not in (None, right)

@@ -105,9 +105,11 @@ def boxes(left: Any, right: Any, bottom: Any, top: Any, colour: str = "point", o
     return Layer("boxes", colour, left, bottom, right, top, {"opacity": opacity})
 
 
-def rule(*, x: Any = None, y: Any = None, label: str = "", colour: str = "muted", dashed: bool = True) -> Layer:
-    """A line right across the figure."""
-    return Layer("rule", colour, x, y, style={"label": label, "dashed": dashed})
+def rule(
+    *, x: Any = None, y: Any = None, label: str = "", colour: str = "muted", dashed: bool = True, high: bool = False
+) -> Layer:
+    """A line right across the figure. An upright one has its label at the foot, unless it is `high`."""
+    return Layer("rule", colour, x, y, style={"label": label, "dashed": dashed, "high": high})
 
 
 def marker(x: Any, y: Any, label: str = "", colour: str = "fit") -> Layer:

@@ -86,9 +86,9 @@ def draws_figure(scene: Scene) -> fig.Figure:
     counts, edges = np.histogram([peak.estimate for peak in peaks], 24)
     layers = [
         fig.boxes(edges[:-1], edges[1:], 0, counts, "fit", 0.4),
-        fig.rule(x=truth.lambda_, label="truth", colour="good", dashed=False),
+        fig.rule(x=truth.lambda_, label="truth", colour="good", dashed=False, high=True),
     ]
-    y_axis = fig.Axis("Draws", 0, counts.max() * 1.05)
+    y_axis = fig.Axis("Draws", 0, counts.max() * 1.25)
     return fig.Figure("The estimate of λ over many draws", fig.axis("Best λ", edges, truth.lambda_), y_axis, layers)
 
 

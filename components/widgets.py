@@ -127,10 +127,10 @@ def plot(figure: Figure, name: str | None = None, kind: str = "") -> html.Div:
     return html.Div(className=f"plot {kind}", role="img", key="plot", **data)
 
 
-def legend(labels: Mapping[str, str]) -> html.Div:
+def legend(labels: Mapping[str, str], title: str | None = None) -> html.Div:
     """From each label to its colour."""
     keys = [html.Span(label, style={"--key": f"var(--{colour})"}) for label, colour in labels.items()]
-    return html.Div(keys, className="legend")
+    return html.Div(keys, className="legend", **attributes(data_title=title))
 
 
 def prose(text: str) -> list[Children]:

@@ -50,7 +50,8 @@ def effect(fit: Fit, along: str, shown: Index, by: str | None = None) -> Effect:
     x, levels = spread_out(rows, along) if is_categorical(fit, along) else (rows[along], [])
     z = fit.solution.problem.z[..., shown]
     with np.errstate(all="ignore"):
-        if len(varying) < len(fit.predictors):
+        # A yes that was moved to a no would look like data, and be none.
+        if len(varying) < len(fit.predictors) and not is_binary(fit):
             z = fit.solution.moved(fit.solution.center(_held(fit, varying, rows.take(shown))), shown)
         return Effect(x[shown], z, _curves(fit, along, levels, by, grouping), levels, varying)
 
@@ -61,7 +62,7 @@ def placed(fit: Fit, others: Rows, found: Effect, across: Callable[[Vector], Vec
     try:
         with np.errstate(all="ignore"):
             z = fit.response.forward(fit.response.observe(others))
-            if len(found.varying) < len(fit.predictors):
+            if len(found.varying) < len(fit.predictors) and not is_binary(fit):
                 z = z - fit.solution.center(others) + fit.solution.center(_held(fit, found.varying, others))
             if not found.levels:
                 return across(others[along]), z
@@ -70,6 +71,10 @@ def placed(fit: Fit, others: Rows, found: Effect, across: Callable[[Vector], Vec
     places, levels = spread_out(others, along)
     own = np.append(pd.Index(found.levels).get_indexer(levels), -1)[np.nan_to_num(np.rint(places), nan=-1).astype(int)]
     return np.where(own < 0, np.nan, own + places - np.rint(places)), z
+
+
+def is_binary(fit: Fit) -> bool:
+    return fit.solution.family == "binomial" and bool((fit.y % 1 == 0).all())
 
 
 def is_categorical(fit: Fit, name: str) -> bool:

@@ -72,6 +72,7 @@ def predictors(scene: Scene) -> w.Children:
                     w.menu("+ Interaction", crossings, "cross") if crossings else None,
                 ],
                 className="row even",
+                hidden=not (unused or crossings),
             ),
         ]
     )

@@ -82,7 +82,9 @@ def _lambda(scene: Scene) -> list[w.Children]:
         data_engaged="1" if scene.fit.response.family else None,
         **frames.offer(scene),
     )
-    named = POWERS.get(peak.suggested) if dial.family == "boxcox" or peak.suggested == 1 else None
+    named = (
+        (POWERS | {1 / 3: "cube root"}).get(peak.suggested) if dial.family == "boxcox" or peak.suggested == 1 else None
+    )
     suggested = "leave as is" if peak.suggested == 1 else named or lambda_text(peak.suggested)
     readout = [html.Span("λ = "), w.live("lambda-slider", lambda_text(dial.value)), html.Small(FAMILIES[dial.family])]
     return [

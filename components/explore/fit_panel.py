@@ -9,7 +9,7 @@ import numpy as np
 from unbend.analysis.fit import Fit
 from unbend.analysis.prediction import back_transformed
 from unbend.analysis.rows import Rows
-from unbend.analysis.views.effect import Effect, bend_of, effect, is_categorical, main_predictor, placed
+from unbend.analysis.views.effect import Effect, bend_of, effect, is_binary, is_categorical, main_predictor, placed
 from unbend.analysis.views.groups import Groups, groups
 from unbend.analysis.views.smoothing import loess
 from unbend.components import figure as fig
@@ -70,8 +70,8 @@ def _effect(scene: Scene, fit: Fit, found: Effect, original: bool) -> list[fig.F
     along, bend = found.varying[0], None if original else bend_of(fit, found.varying[0])
     across: Callable[[Any], Any] = (lambda values: bend(Rows({along: values}))) if bend else (lambda values: values)
     up: Callable[[Any], Any] = fit.response.inverse if original else (lambda values: values)
-    unmoved = original and len(found.varying) == len(fit.predictors)
-    x, y = across(found.x), fit.y[scene.shown] if unmoved else up(found.z)
+    moved = len(found.varying) < len(fit.predictors) and not is_binary(fit)
+    x, y = across(found.x), fit.y[scene.shown] if original and not moved else up(found.z)
     curves = [
         (across(c.x), back_transformed(c.bands, fit.response) if original else c.bands, c.group) for c in found.curves
     ]
@@ -82,7 +82,7 @@ def _effect(scene: Scene, fit: Fit, found: Effect, original: bool) -> list[fig.F
         else column_axis(fit.rows, along, found.levels, x, *(each.x for each in out))
     )
     y_axis = fig.axis(
-        response_label(fit, original),
+        response_label(fit, original) + ", adjusted" * moved,
         y,
         *(each.y for each in out),
         also=[each for _, bands, _ in curves for each in (bands.center, bands.pred_low, bands.pred_high)],

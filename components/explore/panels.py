@@ -6,6 +6,7 @@ from dash import html
 
 from unbend.analysis.checks import Check
 from unbend.analysis.fit import Fit
+from unbend.analysis.views.effect import is_binary
 from unbend.components import figure as fig
 from unbend.components import simulator
 from unbend.components import widgets as w
@@ -41,7 +42,8 @@ def panel(scene: Scene, name: str) -> w.Children:
         html.Header([html.H2(title), *tools, size]),
         html.P(reading, className="reading"),
         html.Div(plots, className=f"plots of-{min(len(plots), 7)}"),
-        colours and w.legend({label: fig.series(place) for place, label in enumerate(colours.labels)}),
+        colours
+        and w.legend({label: fig.series(place) for place, label in enumerate(colours.labels)}, scene.state["colour"]),
     ]
 
 
@@ -53,26 +55,30 @@ def _fit(scene: Scene) -> Heading:
     tools: list[w.Children] = [
         w.segments("Scale", fit_panel.SCALES, scene.state.choice("scale", fit_panel.SCALES), "set", "scale")
     ]
+    # Without a λ or a transformation, the two scales are one.
+    tools = tools if scene.twin or fit.response.chain else []
     if fit.predictors:
-        options = {name: name for name in fit.predictors} | {FITTED: "fitted values"}
+        options = {name: f"along {name}" for name in fit.predictors} | {FITTED: "observed against fitted"}
         tools.insert(0, w.select("Plot the data against", options, along, "set", "along", kind="quiet"))
     if along == FITTED:
         reading = "Aim for points along the diagonal."
+    elif len(fit.predictors) > 1 and is_binary(fit):
+        reading = "The curve holds the other predictors at typical values. The points are as observed."
     elif len(fit.predictors) > 1:
-        reading = "Aim for points along the curve. Other predictors are held at typical values."
+        reading = "Aim for points along the curve. Both are adjusted to typical values of the other predictors."
     else:
         reading = "Aim for points along the curve." + (
             "" if fit.solution.absent else " Bands: 95% confidence and prediction."
         )
     if fit_panel.true_curve(scene, fit, along):
-        reading = "Aim for a fit that follows the truth, which is the dashed green line."
+        reading = "Aim for the truth: the dashed green line."
     if len(scene.shown) < len(fit.y):
         reading = f"Drawing {len(scene.shown):,} of {len(fit.y):,} rows, with the extremes. {reading}"
-    return "Data and fit", reading, tools
+    return "Fit", reading, tools
 
 
 def _residuals(scene: Scene) -> Heading:
-    options = {FITTED: "fitted values"} | {name: name for name in scene.fit.predictors}
+    options = {FITTED: "against fitted values"} | {name: f"against {name}" for name in scene.fit.predictors}
     chooser = w.select(
         "Plot the residuals against", options, residual_panels.against_of(scene), "set", "against", kind="quiet"
     )

@@ -146,7 +146,7 @@ def _from_guide(guide: Guide, action: str) -> fig.Figure:
     y_axis = fig.axis(guide.y_label, guide.y, *([] if guide.cut is None else [guide.cut]), also=guide.band or ())
     layers = [fig.band(x, *guide.band, "muted")] if guide.band else []
     layers += [fig.line(x, guide.x, "muted", dashed=True, width=1)] if guide.diagonal else []
-    layers += [fig.rule(x=place(at), label=label) for label, at in guide.rules.items()]
+    layers += [fig.rule(x=place(at), label=label, high=bool(action)) for label, at in guide.rules.items()]
     layers += [] if guide.cut is None else [fig.rule(y=guide.cut)]
     layers += [fig.line(x, guide.y, "ink"), *([fig.marker(place(guide.mark[0]), guide.mark[1])] if guide.mark else [])]
     return fig.Figure(guide.title, x_axis, y_axis, layers, on_click=action)

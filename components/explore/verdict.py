@@ -6,33 +6,35 @@ import numpy as np
 from dash import html
 
 from unbend.analysis import meaning
+from unbend.analysis.checks import Check
 from unbend.analysis.examples import EXAMPLES
 from unbend.analysis.fit import Fit
-from unbend.analysis.words import count, figure, listing
+from unbend.analysis.words import count, figure, fixed, listing
 from unbend.components import widgets as w
 from unbend.components.explore.labels import lambda_text
 from unbend.scene.scene import Scene
 from unbend.scene.simulated import is_secret
 
+_CLAUSES = {
+    "bends": "bend",
+    "grows": "fan out",
+    "shrinks": "narrow",
+    "uneven": "spread unevenly",
+    "heavy tails": "have heavy tails",
+    "light tails": "have light tails",
+}
 _RANGE_ADVICE = " Transform y (the fit is then a median), use a link (it is a mean), or fit a curve:"
 
 
 def headline_figures(fit: Fit) -> dict[str, list[str]]:
     """One text for each λ that the fit is at."""
     values = {"r_squared": fit.solution.r_squared, "rmse_original": fit.rmse_original, "aic_original": fit.aic_original}
-    return {key: [_text(key, each) for each in np.ravel(value).tolist()] for key, value in values.items()}
+    return {key: [measure_text(key, each) for each in np.ravel(value).tolist()] for key, value in values.items()}
 
 
 def verdict(scene: Scene) -> w.Children:
     fit = scene.fit
-    failed = [check for check in fit.checks if check.state == "bad"]
-    if failed:
-        state, words = "bad", failed[0].message + "".join(f" {check.title}: {check.short}." for check in failed[1:])
-    elif fit.checks[0].state == "unknown":
-        state, words = "unknown", fit.checks[0].message
-    else:
-        state, words = "good", "No bend, uneven spread, skew or dominant row that matters."
-        words = words if fit.checks[3].state != "unknown" else "No bend, uneven spread or skew that matters."
+    state, words = _judgement(fit.checks)
     sentences: list[w.Children] = [
         html.Span(w.prose(words), className=f"state {state}"),
         " ",
@@ -69,6 +71,21 @@ def hint(scene: Scene) -> w.Children:
     return example and not scene.state["lesson"] and w.note(example.hint, kind="hint")
 
 
+def _judgement(checks: list[Check]) -> tuple[str, str]:
+    """One fault gets its own sentence, with what it costs. Several share one."""
+    failed = [check for check in checks if check.state == "bad"]
+    if checks[0].state == "unknown" and not failed:
+        return "unknown", checks[0].message
+    if not failed:
+        rows = "" if checks[3].state == "unknown" else ", and no row dominates"
+        return "good", f"The residuals show no clear bend, funnel or skew{rows}."
+    clauses = [_CLAUSES.get(check.short, f"are {check.short}") for check in failed if check.code != "influential"]
+    first = (
+        [f"The residuals {listing(clauses)}."] if clauses and len(failed) > 1 else [failed[0].message] * bool(clauses)
+    )
+    return "bad", " ".join(first + [check.message for check in failed if check.code == "influential"])
+
+
 def _figures(scene: Scene) -> list[w.Children]:
     summary, before = scene.fit.summary, scene.baseline or {}
     name = scene.fit.response.name
@@ -78,27 +95,38 @@ def _figures(scene: Scene) -> list[w.Children]:
         "rmse_original": ("RMSE", f"The typical error, in the units of {name}. Lower is better."),
         "aic_original": ("AIC", f"Fit less a charge for complexity, on the scale of {name}. Lower is better."),
     }
+    if scene.fit.solution.link != "identity":
+        measures["r_squared"] = (
+            "Explained",
+            "The share of the deviance that is explained: a link's counterpart of R².",
+        )
     parts = []
     for key, (label, title) in measures.items():
         # AIC is the profile in other words, so a challenge hides it too.
-        if (summary[key] is None and key != "rmse_original" and not (key == "aic_original" and scene.twin)) or (
-            key == "aic_original" and is_secret(scene.state)
-        ):
+        if (
+            summary[key] is None
+            and key != "rmse_original"
+            and not (key == "aic_original" and scene.twin and scene.twin.solution.takes_many)
+        ) or (key == "aic_original" and is_secret(scene.state)):
             continue
         comparable = key != "r_squared" and not (key == "aic_original" and scene.fit.solution.discrete)
         was = before.get(key) if comparable else None
-        beside = None if was is None else html.Small(f"straight line {_text(key, was)}")
-        parts.append(html.Div([html.Span(label), w.live(key, _text(key, summary[key]), "value"), beside], title=title))
+        beside = None if was is None else html.Small(f"straight line {measure_text(key, was)}")
+        parts.append(
+            html.Div([html.Span(label), w.live(key, measure_text(key, summary[key]), "value"), beside], title=title)
+        )
     total = len(scene.table.frame)
     of = html.Small(f"of {total:,}") if summary["nobs"] < total else None
     return [*parts, html.Div([html.Span("Rows"), html.Span(f"{summary['nobs']:,}", className="value"), of])]
 
 
-def _text(key: str, value: Any) -> str:
+def measure_text(key: str, value: Any) -> str:
     if value is None or not np.isfinite(value):
         return "–"
-    text = figure(value) if key == "rmse_original" else f"{value:,.1f}" if key == "aic_original" else f"{value:.3f}"
-    return text.replace("-", "−")
+    if key == "rmse_original":
+        # Four digits, with trailing zeros, so that the text keeps its width in a drag.
+        return fixed(value, max(3 - int(np.floor(np.log10(value or 1))), 0))
+    return fixed(value, 1 if key == "aic_original" else 3)
 
 
 def _left_out(scene: Scene) -> w.Children:

@@ -29,7 +29,7 @@ def scene_of(fit: Fit, **view: Any) -> Scene:
 
 def titles(scene: Scene) -> dict[str, str]:
     fourth, _ = profile_panel.heading(scene)
-    return dict(zip(FIGURES, ("Data and fit", "Residuals", "Normal Q-Q", fourth), strict=True))
+    return dict(zip(FIGURES, ("Fit", "Residuals", "Normal Q-Q", fourth), strict=True))
 
 
 def picture(scene: Scene, panels: Iterable[str], form: str, dpi: int = 300) -> bytes:

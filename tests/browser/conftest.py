@@ -1,7 +1,6 @@
 """A real server and a real Chromium. Every test fails on an error in the console or the server's log."""
 
 import logging
-import os
 import shutil
 
 import pytest
@@ -13,10 +12,8 @@ from unbend.server import run
 
 
 @pytest.fixture(scope="session")
-def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+def chromium(program):
+    path = shutil.which("chromium-browser") or shutil.which("google-chrome") or program("chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
         yield browser

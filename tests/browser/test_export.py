@@ -37,6 +37,6 @@ def test_names_stay_text_and_fit_a_phone(new_user, tmp_path):
     user.click("Export").click("Spreadsheet")
     assert "A2 <b>x</b>" in user.text("#dialog .inputs")
     assert user.page.locator("#dialog").evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
-    figure = user.download("Data and fit as SVG")
+    figure = user.download("Fit as SVG")
     assert figure.suggested_filename.startswith("1-1-")
     assert ">$y$<" in figure.path().read_text("utf-8")

@@ -1,7 +1,5 @@
 """One table and one list of models, which every kind of export must reproduce."""
 
-import os
-import shutil
 
 import numpy as np
 import pandas as pd
@@ -95,16 +93,6 @@ def fits():
 @pytest.fixture(scope="session")
 def hostile(fits):
     return fits[len(MODELS) - 1]
-
-
-@pytest.fixture(scope="session")
-def program():
-    def find(name):
-        if not (path := shutil.which(name)):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
-        return path
-
-    return find
 
 
 def pytest_generate_tests(metafunc):
