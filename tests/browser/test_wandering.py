@@ -12,7 +12,8 @@ from unbend.components.explore.verdict import measure_text
 STEPS = int(os.environ.get("UNBEND_WANDER", 40))
 CONTROLS = ":is(button[data-action], select[data-action], .slider):visible:not(:disabled, [inert] *)"
 BLANK = """() => [...document.querySelectorAll('.plot')].filter(plot => plot.offsetParent).filter(({ canvas }) =>
-    !canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)).map(plot => plot.ariaLabel)"""
+    !canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean))
+    .map(plot => plot.ariaLabel)"""
 
 
 def use(user, rng):
@@ -31,7 +32,7 @@ def use(user, rng):
     user.settle()
 
 
-@pytest.mark.parametrize(("seed", "data"), enumerate(["auto", "gala", "milk", "cells"]))
+@pytest.mark.parametrize(("seed", "data"), [(0, "auto"), (1, "gala"), (2, "milk"), (3, "cells")])
 def test_wandering(user, seed, data):
     rng = random.Random(seed + STEPS)
     user.open(data=data)
