@@ -19,19 +19,23 @@ OWN = "own:"
 LESSON, STEP, ANSWER = "lesson", "step", "answer"
 
 _LESSON = {"format": int, "title": str, "summary": str, "state": dict, "step": list}
-_STEP = {"title": str, "text": str, "question": str, "answer": str, "state": dict}
+_STEP = {"title": str, "text": str, "question": str, "answer": str, "show": str, "state": dict}
 _KINDS = {int: "a whole number", str: "text in quotes", dict: "a table of keys", list: "a list of [[step]] tables"}
 
 
 @dataclass(frozen=True)
 class Step:
-    """`state` is whole: it holds the lesson's own keys too, and says which lesson and step it is."""
+    """`state` is whole: it holds the lesson's own keys too, and says which lesson and step it is.
+
+    `show` is how the heading of a panel or a card begins, if the text is about one.
+    """
 
     state: State
     text: str
     title: str = ""
     question: str = ""
     answer: str = ""
+    show: str = ""
 
 
 @dataclass(frozen=True)

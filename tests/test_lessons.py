@@ -101,7 +101,7 @@ def box_cox(savings, log, gala, root):
 @claims("03-three-curves")
 def three_curves(log, logs, ranked, crossed, unbent):
     log.quotes(-np.expm1(log.b[1]))
-    logs.quotes(logs.b[1], 0.01, -logs.b[1] / 100, 2 ** logs.b[1])
+    logs.quotes(logs.b[1], 0.01, 1 - 1.01 ** logs.b[1], 2 ** logs.b[1])
     assert log.fails == logs.fails == {"Shape"} and logs.r2 > log.r2
     *_, log_log, quadratic = ranked.entries
     ranked.quotes(quadratic.cv.rmse, log_log.cv.rmse, quadratic.aic - log_log.aic)
@@ -176,8 +176,9 @@ def milk(line, log, link, wood, noisy):
     line.quotes(first, line.r2, line.at(week=last), last)
     log.quotes(-np.expm1(log.b[1]), last, log.at(week=last))
     link.quotes(-np.expm1(link.b[1]), link.rmse, log.rmse)
-    wood.quotes(wood.b[1], wood.b[2], wood.b[1] / wood.b[2])
-    assert "Shape" in log.fails and "Shape" not in wood.fails
+    wood.quotes(wood.b[1] / wood.b[2])
+    assert "Shape" in log.fails and "Shape" not in wood.fails and wood.spread == "grows"
+    assert not wood.but(model="log(fat) ~ log(week) + week").fails
     x = float(noisy.scene.state.json("at", {})["x"])
     median, mean = noisy.at(x=x), noisy.at("mean", x=x)
     noisy.quotes(log.at("mean", week=last) / log.at(week=last) - 1, median, mean, 1 - median / mean)
@@ -193,7 +194,7 @@ def r_squared(sound, quartet, high, low):
     assert "Shape" in curve.fails and "Influence" in outlier.fails and lever.influence == "fitted exactly"
     high.quotes(high.r2, high.fit.fitted_original[0])
     low.quotes(low.r2)
-    assert "Shape" in high.fails and not sound.fails and not low.fails
+    assert "Shape" in high.fails and not (sound.fails or quartet.fails or low.fails)
     assert (truth_of(low.scene.state).form, truth_of(low.scene.state).lambda_) == ("line", 1)
 
 
@@ -236,6 +237,7 @@ def cells(skewed, powered, turned, first):
     turned.quotes(pca["variance_explained"][0], turned.auc)
     assert np.sign(pca["loadings"]).tolist() == [[1, 1], [1, -1]]
     first.quotes(first.auc)
+    assert first.fit.fitted_original.max() < 0.5
 
 
 @pytest.fixture(scope="module")
@@ -260,6 +262,9 @@ def test_every_step_opens(blank, lesson):
         assert "failed" not in reply, reply["regions"]["message"]
         assert State.parse(reply["state"]) == step.state
         assert step.title in reply["regions"]["lesson"][1]
+        assert any(
+            f'"children":"{step.show}' in text for name, (_, text) in reply["regions"].items() if name != "lesson"
+        )
         # A tab that does not suit the model would silently give way to the first.
         assert not step.state["details"] or f"cards on-{step.state['details']}" in reply["regions"]["details"][1]
 
@@ -325,3 +330,9 @@ def test_only_a_table_that_a_lesson_names_is_served(classroom):
     assert act(classroom, "open_step", "own:sound", "1")["title"] == "doses"
     for key in ("own:marks.csv", "own:../outside.csv"):
         assert act(classroom, "open", data=key)["failed"]
+
+
+def test_the_manuals_example_opens(classroom):
+    manual = (lessons.BUILT_IN.parent / "docs" / "teaching.md").read_text("utf-8")
+    (classroom.workspace.lessons / "manual.toml").write_text(manual.split("```toml")[1].split("```")[0])
+    assert not any("failed" in act(classroom, "open_step", "own:manual", place) for place in "12")

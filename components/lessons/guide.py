@@ -26,7 +26,7 @@ def banner(scene: Scene) -> w.Children:
             w.button("", "close_lesson", kind="icon close", title="Close the lesson"),
         ],
         className="lesson on-details" if step.state["details"] else "lesson",
-        **w.attributes(aria_label="Lesson"),
+        **w.attributes(aria_label="Lesson", data_step=f"{lesson.key} {place}", data_show=step.show or None),
     )
 
 

@@ -53,6 +53,21 @@ def test_the_panels_show_below_it_on_a_small_screen(new_user, projector):
     assert not user.text("#lesson") and user.model == "salary ~ years"
 
 
+def test_a_step_brings_its_card_into_view(new_user):
+    user = new_user(viewport={"width": 1280, "height": 720}).open(tab="lessons")
+    user.page.evaluate("import('./assets/lessons.mjs').then(() => null)")
+    begin(user, "Too many predictors").click("Next")
+    assert "VIF" in user.text("[data-spotlight] h3") and in_view(user, "[data-spotlight]")
+    assert in_view(user.click("Back"), "#model-bar")
+
+
+def test_enter_walks_through_a_lesson(user):
+    begin(user.open(tab="lessons"), "Close the funnel").click("Next")
+    for place in "34":
+        user.page.keyboard.press("Enter")
+        assert user.settle().state["step"] == place
+
+
 def test_the_tab_leads_to_the_challenge(user):
     assert "Guess λ" in begin(user.open(tab="lessons"), "The challenge").text("#panel-profile")
 
