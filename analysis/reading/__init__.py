@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any, TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.reading import formats, frames, limits
@@ -31,7 +32,7 @@ def read(source: Source, *, name: str | None = None, **overrides: Any) -> Table:
     if isinstance(source, pd.DataFrame):
         frame = frames.normalised(source, given, report)
     elif isinstance(source, bytes | bytearray | memoryview):
-        frame = formats.parse(bytes(source), given, report)
+        frame = formats.parse(memoryview(bytes(source)), given, report)
     elif isinstance(source, str | os.PathLike):
         frame = formats.parse(_contents(Path(source)), given, report)
         name = name or PurePath(source).stem
@@ -45,13 +46,17 @@ def read(source: Source, *, name: str | None = None, **overrides: Any) -> Table:
     return Table(frame, name or "table", tuple(report.notices), tuple(report.guesses))
 
 
-def _contents(path: Path) -> bytes:
+def _contents(path: Path) -> memoryview:
     try:
         with path.expanduser().open("rb") as file:
             size = os.fstat(file.fileno()).st_size
             limits.check_bytes(size)
-            # A pipe has no size, and perhaps no end.
-            return file.read(size or limits.MAX_BYTES + 1)
+            if not size:
+                # A pipe has no size, and perhaps no end.
+                return memoryview(file.read(limits.MAX_BYTES + 1))
+            # Arrow's memory comes in large pages, which fill several times faster than those of `bytes`.
+            data = memoryview(pa.allocate_buffer(size)).cast("B")
+            return data[: file.readinto(data)]
     except (OSError, RuntimeError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise UnbendError(f"`{path!s:.200}` cannot be opened: {reason}. Check the path.") from error

@@ -82,7 +82,7 @@ def _parse(name: str, column: pa.ChunkedArray, given: Overrides, report: Report)
     likely = [cell for cell in sample if cells.is_value(cell)]
     if not wanted and (not likely or len(likely) < len(sample) / 4):
         return None
-    column, marks = gaps.removed(decoded(column), known)
+    column, marks = gaps.removed(column, known)
     filled = len(column) - column.null_count
     is_dated = sum(map(cells.is_date, likely)) > len(likely) / 2
     found: Numbers | Dates
@@ -90,7 +90,7 @@ def _parse(name: str, column: pa.ChunkedArray, given: Overrides, report: Report)
         found = dates.parse(column, given.dates.get(name))
         kind, good = "date", np.count_nonzero(~np.isnat(next(iter(found.readings.values()))))
     else:
-        found = numbers.parse(column)
+        found = numbers.parse(decoded(column))
         kind, good = "number", np.count_nonzero(~np.isnan(found.values(".")))
     if wanted or (good > filled / 2 and filled - good <= max(1, _ODD_SHARE * filled)):
         return _Parsed(column, marks, found)

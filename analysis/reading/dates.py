@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unbend.analysis.reading import cells
+from unbend.analysis.reading.grid import decoded, encoded
 
 _NO_DATE = np.datetime64("NaT", "us")
 
@@ -24,21 +25,22 @@ class Dates:
 def parse(column: pa.ChunkedArray, order: str | None = None) -> Dates:
     with suppress(pa.ArrowInvalid):
         # A cast that fails does so slowly, so it is tried on a few cells first.
-        column[:50].cast(pa.timestamp("us"))
-        values = column.cast(pa.timestamp("us")).to_numpy()
+        decoded(column[:50]).cast(pa.timestamp("us"))
+        values = decoded(column).cast(pa.timestamp("us")).to_numpy()
         return Dates({"ymd": np.where(values < np.datetime64("1000"), _NO_DATE, values)})
-    encoded = column.cast(pa.large_string()).combine_chunks().dictionary_encode(null_encoding="encode")
-    texts = pc.replace_substring_regex(pc.utf8_lower(encoded.dictionary), *cells.RUN_TOGETHER)
+    texts, codes = encoded(column)
+    # The dictionary may still list the text of a row that was left out, such as a total's.
+    uses = np.bincount(codes, minlength=len(texts))
+    texts = pc.replace_substring_regex(pc.utf8_lower(pc.if_else(uses > 0, texts, None)), *cells.RUN_TOGETHER)
     found = pc.extract_regex(texts, f"^{cells.DATE}$")
     parts = {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
     time, moved = _time(parts)
-    codes = encoded.indices.to_numpy()
-    readings = {each: (_days(parts, each) + time)[codes] for each in ([order] if order else _orders(parts))}
-    counts = {each: np.count_nonzero(~np.isnat(values)) for each, values in readings.items()}
+    readings = {each: _days(parts, each) + time for each in ([order] if order else _orders(parts))}
+    counts = {each: uses[~np.isnat(values)].sum() for each, values in readings.items()}
     best = {each: values for each, values in readings.items() if counts[each] == max(counts.values())}
     first = next(iter(best))
     differing = {e: v for e, v in best.items() if e == first or not np.array_equal(v, best[first], equal_nan=True)}
-    return Dates(differing, moved)
+    return Dates({each: values[codes] for each, values in differing.items()}, moved)
 
 
 def from_numbers(values: np.ndarray) -> np.ndarray:

@@ -44,24 +44,25 @@ def check_line(line: str) -> None:
         raise UnbendError(f"A line has over {MAX_LINE:,} characters. Save the table with one row on each line.")
 
 
-def find(data: bytes, given: Overrides, report: Report) -> Dialect:
+def find(data: memoryview, given: Overrides, report: Report) -> Dialect:
     """A standard dialect is judged by the top of the file alone. If the rest disagrees, `with_quoting` tells why."""
-    top = data[: 2**16] if data.count(b"\n", 0, 2**16) > layout.HEAD_ROWS else data[:MAX_LINE]
+    if (top := bytes(data[: 2**16])).count(b"\n") <= layout.HEAD_ROWS:
+        top = bytes(data[:MAX_LINE])
     top_lines = top.splitlines()[: layout.HEAD_ROWS]
     lines = [line.decode(errors="ignore") for line in top_lines]
     declared = re.match(r'"?sep=([\t;|,:])', lines[0]) if lines else None
     separator = given.separator or (declared[1] if declared else _likeliest_separator(lines))
     report.guess("separator", separator, SEPARATORS)
     quotes_all_text = any('"' in line for line in lines[1:]) and bool(re.fullmatch('(?:"[^"]*".)*"[^"]*"', lines[0]))
-    dialect = Dialect(separator, has_quotes=b'"' in data, quotes_all_text=quotes_all_text)
+    dialect = Dialect(separator, has_quotes=_matches(data, '"'), quotes_all_text=quotes_all_text)
     if separator in (" ", "none"):
-        return replace(dialect, cuts=aligned.cuts(data) if separator == " " else ())
-    if _is_well_quoted(b"\n".join(top_lines), separator):
+        return replace(dialect, cuts=aligned.cuts(bytes(data)) if separator == " " else ())
+    if _is_well_quoted(memoryview(b"\n".join(top_lines)), separator):
         return replace(dialect, is_standard=True)
     return with_quoting(dialect, data, given, report)
 
 
-def with_quoting(dialect: Dialect, data: bytes, given: Overrides, report: Report) -> Dialect:
+def with_quoting(dialect: Dialect, data: memoryview, given: Overrides, report: Report) -> Dialect:
     """The dialect as the whole file shows it."""
     separator = dialect.separator
     if _is_well_quoted(data, separator, padded=True):
@@ -79,15 +80,15 @@ def with_quoting(dialect: Dialect, data: bytes, given: Overrides, report: Report
     return replace(dialect, is_standard=_is_well_quoted(data, separator, multiline=True), multiline=True)
 
 
-def has_bare_na(data: bytes, dialect: Dialect) -> bool:
+def has_bare_na(data: memoryview, dialect: Dialect) -> bool:
     """R quotes every name and every text, so an NA without quotes is its mark for a gap."""
     end = rf"[\x{ord(dialect.separator[0]):02x}\r\n]"
     return dialect.quotes_all_text and _matches(data, rf"{end}NA(?:{end}|\z)")
 
 
-def _is_well_quoted(data: bytes, separator: str, *, padded: bool = False, multiline: bool = False) -> bool:
+def _is_well_quoted(data: memoryview, separator: str, *, padded: bool = False, multiline: bool = False) -> bool:
     """Parsers let an unclosed quote swallow the rows after it in silence."""
-    if b'"' not in data:
+    if not _matches(data, '"'):
         return True
     end = rf"\x{ord(separator):02x}\r\n"
     inside = '[^"]' if multiline else r'[^"\r\n]'
@@ -95,7 +96,7 @@ def _is_well_quoted(data: bytes, separator: str, *, padded: bool = False, multil
     return _matches(data, rf"\A(?:{cell}[{end}])*{cell}\z")
 
 
-def _matches(data: bytes, pattern: str) -> bool:
+def _matches(data: memoryview, pattern: str) -> bool:
     """By RE2, which takes one pass and no copy."""
     ends = pa.py_buffer(np.array([0, len(data)], np.int64))
     whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, pa.py_buffer(data)])

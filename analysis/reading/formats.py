@@ -32,26 +32,27 @@ _OTHERS = {
 }
 
 
-def parse(data: bytes, given: Overrides, report: Report) -> pd.DataFrame:
+def parse(data: memoryview, given: Overrides, report: Report) -> pd.DataFrame:
     limits.check_bytes(len(data))
-    with _refusing_damage("compressed file or workbook"):
-        data = _unpacked(data)
-    if data.startswith((_ZIP, _OLD_EXCEL)):
+    if bytes(data[:4]).startswith((_GZIP, _ZIP)):
+        with _refusing_damage("compressed file or workbook"):
+            data = memoryview(_unpacked(bytes(data)))
+    if bytes(data[:4]).startswith((_ZIP, _OLD_EXCEL)):
         with _refusing_damage("workbook"):
-            grid = workbook.grid(data, given, report)
+            grid = workbook.grid(bytes(data), given, report)
         return columns.frame(grid, given, report)
     if re.match(rb"PAR1\x15", data):
         with _refusing_damage("Parquet file"):
             return frames.normalised(typed.parquet(data), given, report)
     if package := _matching(_PACKAGES, data):
         with _refusing_damage("SPSS, Stata or SAS file"):
-            return frames.normalised(typed.labelled(data, package, given, report), given, report)
+            return frames.normalised(typed.labelled(bytes(data), package, given, report), given, report)
     if other := _matching(_OTHERS, data):
         raise UnbendError(f"This file is {other}. Save its table as CSV or Excel, or copy the cells and paste them.")
     return columns.frame(text.grid(data, given, report), given, report)
 
 
-def _matching(signatures: dict[str, bytes], data: bytes) -> str | None:
+def _matching(signatures: dict[str, bytes], data: memoryview) -> str | None:
     return next((name for name, signature in signatures.items() if re.match(signature, data[:200])), None)
 
 
@@ -61,7 +62,7 @@ def _unpacked(data: bytes) -> bytes:
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MAX_BYTES + 1)
         if len(data) > limits.MAX_BYTES:
             raise UnbendError(f"The file unpacks to over {limits.MAX_BYTES >> 20} MB, the limit. Keep fewer rows.")
-    elif data.startswith(_ZIP):
+    else:
         archive = zipfile.ZipFile(io.BytesIO(data))
         names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX")]
         if "content.xml" in names or any(name.startswith("xl/") for name in names):

@@ -51,6 +51,15 @@ def decoded(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return column.cast(pa.large_string()) if pa.types.is_dictionary(column.type) else column
 
 
+def encoded(column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
+    """Each text once, a gap included, and each cell's place among them."""
+    if not pa.types.is_dictionary(column.type):
+        column = column.cast(pa.large_string()).dictionary_encode()
+    whole = column.combine_chunks()
+    texts = pa.concat_arrays([whole.dictionary.cast(pa.large_string()), pa.nulls(1, pa.large_string())])
+    return texts, whole.indices.fill_null(len(texts) - 1).to_numpy()
+
+
 def stripped(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Without spaces around the cells, and with empty cells as gaps."""
     if not is_text(column) or not len(column):

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unbend.analysis.reading import cells
+from unbend.analysis.reading.grid import encoded
 
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _SPACE = "[ \xa0\u2009\u202f'’]"
@@ -82,8 +83,7 @@ def _undressed(column: pa.ChunkedArray) -> Numbers | None:
 
 
 def _dressed(column: pa.ChunkedArray) -> Numbers:
-    encoded = column.cast(pa.large_string()).combine_chunks().dictionary_encode(null_encoding="encode")
-    texts, codes = encoded.dictionary, encoded.indices.to_numpy()
+    texts, codes = encoded(column)
     if pc.any(pc.match_substring_regex(texts, f"[{''.join(_FULL_WIDTH)}]")).as_py():
         for wide, narrow in _FULL_WIDTH.items():
             texts = pc.replace_substring(texts, wide, narrow)

@@ -68,7 +68,9 @@ def _likely_type(sample: tuple[str, ...], decimal: str) -> pa.DataType:
         return pa.float64() if any(map(cells.PROVES[decimal].search, distinct)) else pa.string()
     if all(map(_ISO_DATE.fullmatch, distinct)):
         return pa.timestamp("us")
-    return _LEVELS if len(distinct) < len(sample) / 2 else pa.string()
+    # Days repeat in a long file, even if its first rows do not show it.
+    are_days = all(cells.is_date(cell) and ":" not in cell for cell in distinct)
+    return _LEVELS if are_days or len(distinct) < len(sample) / 2 else pa.string()
 
 
 def _parse(

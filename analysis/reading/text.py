@@ -9,18 +9,17 @@ from itertools import islice
 import pyarrow as pa
 
 from unbend.analysis.errors import UnbendError
-from unbend.analysis.reading import cells, dialects, layout, limits, regular
+from unbend.analysis.reading import cells, dialects, encoding, layout, limits, regular
 from unbend.analysis.reading.dialects import Dialect
 from unbend.analysis.reading.grid import Grid
-from unbend.analysis.reading.overrides import ENCODINGS, Overrides
+from unbend.analysis.reading.overrides import Overrides
 from unbend.analysis.reading.report import Report, numbered
-from unbend.analysis.table import Choice
 
 _BATCH_CELLS = 200_000
 
 
-def grid(data: bytes, given: Overrides, report: Report) -> Grid:
-    data = _as_utf8(data, given, report)
+def grid(data: memoryview, given: Overrides, report: Report) -> Grid:
+    data = encoding.as_utf8(data, given, report)
     _check_lines(data)
     try:
         return _split(data, dialects.find(data, given, report), given, report)
@@ -28,14 +27,14 @@ def grid(data: bytes, given: Overrides, report: Report) -> Grid:
         raise UnbendError("A cell holds over 130,000 characters. Check the separator and the quotes.") from error
 
 
-def _split(data: bytes, dialect: Dialect, given: Overrides, report: Report) -> Grid:
+def _split(data: memoryview, dialect: Dialect, given: Overrides, report: Report) -> Grid:
     lines, head, ends = _Lines(data), [], [0]
     for row in islice(dialect.rows(lines), layout.HEAD_ROWS + (given.header or 0)):
         limits.check_shape(0, len(row) if any(row[limits.MAX_COLUMNS + 1 :]) else 0)
         head.append([cell.strip(cells.PADDING) for cell in row[: limits.MAX_COLUMNS + 2]])
         ends.append(lines.position)
     names, start = layout.find(head, given, report)
-    body = memoryview(data)[ends[start] :]
+    body = data[ends[start] :]
     found = regular.grid(body, names, head[start:], dialect, given)
     if not found and dialect.is_standard and not dialect.multiline:
         dialect = dialects.with_quoting(dialect, data, given, report)
@@ -48,44 +47,20 @@ def _split(data: bytes, dialect: Dialect, given: Overrides, report: Report) -> G
     return replace(found, decimal={",": ".", ";": ","}.get(dialect.separator))
 
 
-def _check_lines(data: bytes) -> None:
+def _check_lines(data: memoryview) -> None:
     """Refuse a file of very many short lines before parsing it. Counting is skipped where the top shows no need."""
     for end in (b"\n", b"\r"):
-        if data.count(end, 0, 2**16) * len(data) > 2**16 * limits.MAX_ROWS:
-            lines = data.count(end)
+        if bytes(data[: 2**16]).count(end) * len(data) > 2**16 * limits.MAX_ROWS:
+            lines = bytes(data).count(end)
             limits.check_shape(lines - 1 if lines > limits.MAX_ROWS + layout.HEAD_ROWS else 0, 1)
-
-
-def _as_utf8(data: bytes, given: Overrides, report: Report) -> bytes:
-    from charset_normalizer import from_bytes
-
-    encoding = given.encoding
-    try:
-        if encoding:
-            data = data.decode(encoding).encode()
-        elif match := from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best():
-            encoding = match.encoding
-            data = data if encoding == "utf_8" else match.output()
-    except UnicodeError as error:
-        raise UnbendError(f"This file is not in the encoding `{encoding}`. Choose another.") from error
-    if not encoding or data.count(b"\0", 0, 4096) > min(len(data), 4096) / 3:
-        raise UnbendError("This file is not text in a known encoding. Save it as CSV in UTF-8, or set `encoding`.")
-    report.guess("encoding", encoding, ENCODINGS)
-    if encoding == "cp1252" and not given.encoding:
-        report.notice(
-            "The text was read as Western (Windows). If letters look wrong, choose another encoding.",
-            *(Choice(f"Read as {ENCODINGS[other]}", {"encoding": other}) for other in ("utf_8", "mac_roman", "cp1251")),
-        )
-    return data.removeprefix("\ufeff".encode())
 
 
 class _Lines(Iterator[str]):
     """Lines with their ends, and the number of the byte that follows the last one given."""
 
-    def __init__(self, data: bytes, position: int = 0) -> None:
-        stream = io.BytesIO(data)
-        self.position = stream.seek(position)
-        self._text = io.TextIOWrapper(stream, "utf-8", newline="")
+    def __init__(self, data: memoryview, position: int = 0) -> None:
+        self.position = position
+        self._text = io.TextIOWrapper(pa.BufferReader(data[position:]), "utf-8", newline="")
 
     def __next__(self) -> str:
         line = self._text.readline(dialects.MAX_LINE)

@@ -19,7 +19,7 @@ REFUSED = 65
 _MAX_SECONDS = 300
 
 
-def parquet(data: bytes) -> pd.DataFrame:
+def parquet(data: memoryview) -> pd.DataFrame:
     import pyarrow.parquet as pq
 
     file = pq.ParquetFile(pa.BufferReader(data))

@@ -157,3 +157,20 @@ def test_a_path_names_the_table(tmp_path):
     table = read(path)
     assert (table.name, read(str(path), name="fleet").name) == ("my cars", "fleet")
     assert read(table) is table
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "utf_16", "cp1252"])
+@pytest.mark.parametrize("word", ["€a", "½ é", "™®©", "coding: latin1 é"])
+def test_a_tiny_file_is_read_in_its_own_encoding(word, encoding):
+    assert read(f"x\n{word}\n".encode(encoding)).frame.x.tolist() == [word]
+
+
+@pytest.mark.parametrize("shift", range(4))
+def test_western_bytes_far_apart_are_not_taken_for_one_character(shift):
+    words = ["a" * shift + "Ü", *["plain"] * 4, "ab€"]
+    assert read("\n".join(["x", *words]).encode("cp1252")).frame.x.tolist() == words
+
+
+def test_one_accent_at_the_end_of_a_long_file_decides_the_encoding():
+    text = "x,y\n" + "plain,1\n" * 200_000 + "é,2"
+    assert read(text.encode("cp1252")).frame.x.iloc[-1] == "é"
