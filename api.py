@@ -32,14 +32,15 @@ def report(fit: Fit, against: Sequence[str] = ()) -> str:
     return report.report(fit, against)
 
 
-def _display(fit: Fit) -> str:
+def _display(result: Fit | comparison.Comparison | suggestion.Advice) -> str:
     from unbend.components.paper.report import notebook_html
 
-    return notebook_html(fit)
+    return notebook_html(result)
 
 
 # Set here, because the analysis may not know of drawing.
-Fit._repr_html_ = _display  # type: ignore[attr-defined]
+for _kind in (Fit, comparison.Comparison, suggestion.Advice):
+    _kind._repr_html_ = _display  # type: ignore[union-attr]
 
 
 def compare(

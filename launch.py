@@ -39,7 +39,7 @@ def explore(
     listener = run.listen(port)
     in_notebook = "ipykernel" in sys.modules
     try:
-        app = build(data, model, lessons=lessons)
+        app = build(data, model, lessons=lessons, wait=False)
     except BaseException:
         listener.close()
         raise
@@ -58,10 +58,16 @@ def build(
     *,
     lessons: str | Path | None = None,
     hosts: Iterable[str] = (),
+    wait: bool = True,
     **store: Any,
 ) -> Any:
-    """The WSGI app. `store` holds the options of `Store`."""
+    """The WSGI app. `store` holds the options of `Store`.
+
+    Without `wait`, the first picture is made while the browser loads the page. A server that forks must wait.
+    """
     run.share_one_heap()
+    from flask import request
+
     from unbend.analysis.reading import read
     from unbend.app import create_app
     from unbend.scene.workspace import Workspace
@@ -71,7 +77,11 @@ def build(
     table = None if data is None else read(data)
     workspace = Workspace(Store(**store), table, path, model, Path(lessons) if lessons else None)
     app = create_app(workspace, hosts).server
-    _warm(workspace)
+    warming = threading.Thread(target=_warm, args=[workspace], daemon=True)
+    warming.start()
+    app.before_request(lambda: warming.join() if request.method == "POST" else None)
+    if wait:
+        warming.join()
     return app
 
 

@@ -1,5 +1,6 @@
 // Wires the page: every control names its action in a data attribute, and these listeners send it on.
 import { choose, download, pasted, upload } from "./files.mjs";
+import "./lessons.mjs";
 import * as points from "./points.mjs";
 import { cancel, receive, send, start } from "./server.mjs";
 import { play } from "./slider.mjs";

@@ -13,9 +13,10 @@ DOCS = Path(__file__).parent.parent / "docs"
 
 with server("--no-browser") as (url, _), browser(url) as page:
     page.evaluate(
-        TIMED, {"hash": str(State({"data": "auto", "model": "log(mpg) ~ log(weight) + year", "colour": "origin"}))}
+        TIMED,
+        {"hash": str(State({"data": "auto", "model": "log(mpg) ~ log(weight) + log(horsepower)", "colour": "origin"}))},
     )
-    Image.open(BytesIO(page.screenshot())).quantize(dither=Image.Dither.NONE).save(DOCS / "explore.png", optimize=True)
+    page.screenshot(path=DOCS / "explore.png")
 
     page.set_viewport_size({"width": 1200, "height": 680})
     page.evaluate(TIMED, {"hash": str(State({"data": "salary"}))})
@@ -35,6 +36,6 @@ with server("--no-browser") as (url, _), browser(url) as page:
         keep(90)
     page.mouse.up()
     keep(2600)
-    both = Image.fromarray(np.concatenate([frames[0], frames[-1]])).quantize(128, Image.Quantize.MAXCOVERAGE)
+    both = Image.fromarray(np.concatenate([frames[0], frames[-1]])).quantize(255)
     first, *rest = (frame.quantize(palette=both, dither=Image.Dither.NONE) for frame in frames)
     first.save(DOCS / "slider.gif", save_all=True, append_images=rest, duration=waits, loop=0, optimize=True)

@@ -27,7 +27,7 @@ def _download(label: str, key: str, name: str = "", kind: str = "chip") -> html.
 def _offer(title: str, files: dict[str, str]) -> html.Div:
     """`files` are by their buttons' labels."""
     buttons = [_download(label, key, f"{title} as {label}") for label, key in files.items()]
-    return html.Div([html.Span(title), *buttons], className="offer")
+    return html.Div([html.Span(title), *buttons], className="handout")
 
 
 def _copy(text: str, name: str) -> html.Button:
@@ -74,7 +74,7 @@ def _texts(scene: Scene) -> w.Children:
 
 
 def _bar(note: str, *buttons: w.Children) -> html.Div:
-    return html.Div([w.note(note), *buttons], className="offer")
+    return html.Div([w.note(note), *buttons], className="handout")
 
 
 def _script(write: Callable[[Fit, str], str], key: str, fit: Fit) -> list[w.Children]:

@@ -34,7 +34,7 @@ class State:
     def __getitem__(self, key: str) -> str:
         return self.values.get(key, "")
 
-    def changed(self, **changes: Any) -> Self:
+    def changed(self, /, **changes: Any) -> Self:
         """An empty value removes its key. Lists and dicts are kept as JSON."""
         values = {**self.values, **{key: _text(value) for key, value in changes.items()}}
         return type(self)({key: value for key, value in values.items() if value})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import unbend
 from unbend import cli
 
 ROOT = Path(__file__).parent.parent
@@ -27,7 +28,10 @@ def commands(page):
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {}
+    names = {"unbend": unbend}
+    # The files that the manual takes its reader to have.
+    (tmp_path / "new.csv").write_text("years\n5\n10\n")
+    (tmp_path / "cars.csv").write_text("Cars\n\nzip,mpg\n01234,21\n99501,-99\n10001,30\n")
     for block in blocks(page, "python"):
         exec(block, names)
     for words in commands(page):

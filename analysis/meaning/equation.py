@@ -146,6 +146,8 @@ class Plain(Printer):
 
     def render(self, node: Node) -> Printed:
         if isinstance(node, Constant) and not isinstance(node.value, str):
+            if node.value == 1 / 3:
+                return "1/3", PRODUCT
             text = self.number(float(node.value))
             return text, ATOM if "×" not in text else PRODUCT
         if not isinstance(node, Call):

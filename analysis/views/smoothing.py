@@ -4,7 +4,6 @@ import numpy as np
 
 from unbend.analysis.arrays import Vector
 
-SPAN = 0.75
 _BINS, _POINTS = 40, 25
 
 
@@ -27,17 +26,19 @@ def loess(x: Vector, y: Vector, robust: bool = False) -> tuple[Vector, Vector]:
 
 
 def _local_lines(t: Vector, y: Vector, weights: Vector, grid: Vector) -> Vector:
+    # Narrow enough to follow a wave, unless there are too few rows for that.
+    span = 0.4 if t.shape[1] >= 25 else 0.75
     which = (np.minimum(t * _BINS, _BINS - 1).astype(int) + _BINS * np.arange(len(t))[:, None]).ravel()
     mass, sum_t, sum_y = (
         np.bincount(which, each.ravel(), _BINS * len(t)).reshape(-1, 1, _BINS)
         for each in (weights, weights * t, weights * y)
     )
     offsets = sum_t / np.maximum(mass, 1e-300) - grid[:, None]
-    # Each window reaches as many bins to either side as it needs to hold SPAN of the rows.
+    # Each window reaches as many bins to either side as it needs to hold `span` of the rows.
     below = np.concatenate([np.zeros((len(t), 1)), mass[:, 0].cumsum(axis=1)], axis=1)
     middle, reach = np.rint(grid * _BINS).astype(int)[:, None], np.arange(1, _BINS + 1)
     held = below[:, np.minimum(middle + reach, _BINS)] - below[:, np.maximum(middle - reach, 0)]
-    radius = ((held < SPAN * below[:, -1:, None]).sum(axis=2, keepdims=True) + 2) / _BINS
+    radius = ((held < span * below[:, -1:, None]).sum(axis=2, keepdims=True) + 2) / _BINS
     near = np.minimum(np.abs(offsets) / radius, 1)
     kernel = 1 - near * near * near
     kernel *= kernel * kernel

@@ -27,7 +27,12 @@ TRANSFORMS = {
     "logit": "Logit",
     **FAMILIES,
 }
-_KINDS = {"positive": "always positive", "proportion": "a proportion", "binary": "yes or no", "count": "a count"}
+_KINDS = {
+    "positive": "always positive",
+    "proportion": "from 0 to 1, like a proportion",
+    "binary": "yes or no",
+    "count": "a count",
+}
 
 
 def response(scene: Scene) -> w.Children:

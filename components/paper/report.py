@@ -8,6 +8,8 @@ from importlib.metadata import version
 from pathlib import Path
 from string import Template
 
+from unbend.analysis.advice.suggestion import Advice
+from unbend.analysis.comparing.comparison import Comparison
 from unbend.analysis.exports import methods_paragraph
 from unbend.analysis.fit import Fit
 from unbend.components.compare.lineup import lineup
@@ -43,7 +45,15 @@ def report_of(scene: Scene) -> str:
     )
 
 
-def notebook_html(fit: Fit) -> str:
+def notebook_html(result: Fit | Comparison | Advice) -> str:
+    if isinstance(result, Fit):
+        body = _brief(result)
+    else:
+        body = _html(rivals.advice(result) if isinstance(result, Advice) else rivals.leaderboard(result))
+    return f'<div class="unbend"><style>{_read("report.css")}</style>{body}</div>'
+
+
+def _brief(fit: Fit) -> str:
     scene = pictures.scene_of(fit)
     blocks = [
         Verbatim(str(fit.spec)),
@@ -53,8 +63,7 @@ def notebook_html(fit: Fit) -> str:
         *sections.findings(fit),
         *(sections.rows(fit) if len(fit.y) < len(scene.table.frame) else ()),
     ]
-    figure = _figure(scene, "png", pictures.picture(scene, FIGURES, "png", dpi=130))
-    return f'<div class="unbend"><style>{_read("report.css")}</style>{_html(blocks)}{figure}</div>'
+    return _html(blocks) + _figure(scene, "png", pictures.picture(scene, FIGURES, "png", dpi=130))
 
 
 def _read(name: str) -> str:

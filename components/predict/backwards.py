@@ -20,7 +20,9 @@ def backwards(scene: Scene) -> w.Children:
     if len(fit.predictors) != 1 or (along := inputs_of(scene)[fit.predictors[0]]).levels:
         return None
     name = f"Chance of {event(fit)}" if is_chance(fit) else fit.response.name
-    goal = scene.state.number("goal", 0.5 if is_chance(fit) else float(np.quantile(fit.y, 0.5, method="lower")))
+    goal = scene.state.number(
+        "goal", 0.5 if is_chance(fit) else float(f"{np.quantile(fit.y, 0.5, method='lower'):.6g}")
+    )
     field = w.field(f"Target {fit.response.name}", f"{goal:.15g}", "predict_goal")
     try:
         found = _answer(scene.memo(("reverse", scene.spec, goal), lambda: reverse(fit, goal)), along)

@@ -55,7 +55,6 @@ def test_the_panels_show_below_it_on_a_small_screen(new_user, projector):
 
 def test_a_step_brings_its_card_into_view(new_user):
     user = new_user(viewport={"width": 1280, "height": 720}).open(tab="lessons")
-    user.page.evaluate("import('./assets/lessons.mjs').then(() => null)")
     begin(user, "Too many predictors").click("Next")
     assert "VIF" in user.text("[data-spotlight] h3") and in_view(user, "[data-spotlight]")
     assert in_view(user.click("Back"), "#model-bar")
