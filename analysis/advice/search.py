@@ -39,6 +39,7 @@ class Candidate:
     misfit: float
     effort: float
     score: float
+    rmse: float
 
     def beats(self, other: "Candidate") -> bool:
         return self.score < other.score - _INERTIA
@@ -70,7 +71,9 @@ class Search:
             misfit = -2 * self.weight * evidence.log_lik(fit, self._cells)
         effort = self._effort(scale, forms)
         score = misfit + self._price(fit.parameters) + effort + _flaws(fit, self.kind)
-        return Candidate(fit.spec, scale, forms, misfit, effort, score if np.isfinite(score) else np.inf)
+        return Candidate(
+            fit.spec, scale, forms, misfit, effort, score if np.isfinite(score) else np.inf, fit.rmse_original
+        )
 
     def _explore(self, scale: Scale, tick: Callable[[], None]) -> None:
         """A link's weights and an estimated λ move with the shapes, so the two are settled in turn."""
@@ -86,7 +89,7 @@ class Search:
             screen = self._unweighted if roots is None else Screen(self._columns, roots)
             scores = {}
             for start in self._starts(scale, forms) if turn == 0 else [forms]:
-                scores |= self._descend(screen, z, scale, start, tick)
+                scores |= self._descend(screen, z, scale, start, self.options, tick)
             best = min(scores, key=scores.__getitem__)
             moves = fit.response.estimates_lambda or z is not fit.solution.problem.z
             if best == forms:
@@ -98,6 +101,12 @@ class Search:
         easier = (each for each in scores if self._effort(scale, each) < self._effort(scale, forms))
         if (rival := min(easier, key=scores.__getitem__, default=None)) and (scale, rival) not in self._tried:
             self._try(scale, rival)
+        if scale.multiplies and scores:
+            # With nothing but logs, every effect is a percentage.
+            logs = [[each[0], *(form for form in each[1:] if form.is_log)] for each in self.options]
+            scores = self._descend(screen, z, scale, self.given, logs, tick)
+            if (scale, rival := min(scores, key=scores.__getitem__)) not in self._tried:
+                self._try(scale, rival)
 
     def _starts(self, scale: Scale, forms: Forms) -> Iterator[Forms]:
         """Where predictors move together, the logs of all may fit well though the log of any one does not."""
@@ -106,7 +115,7 @@ class Search:
             yield tuple(next((form for form in each if form.is_log), each[0]) for each in self.options)
 
     def _descend(
-        self, screen: Screen, z: Vector, scale: Scale, forms: Forms, tick: Callable[[], None]
+        self, screen: Screen, z: Vector, scale: Scale, forms: Forms, among: list[list[Form]], tick: Callable[[], None]
     ) -> dict[Forms, float]:
         """One predictor at a time, until none gains by a change. Gives all that it looked at."""
         scores: dict[Forms, float] = {}
@@ -115,7 +124,7 @@ class Search:
             tick()
             place = turn % count
             held = reshaped_terms((each for each in self._free if each not in self._terms[place]), changes_of(forms))
-            trials = [(*forms[:place], form, *forms[place + 1 :]) for form in self.options[place]]
+            trials = [(*forms[:place], form, *forms[place + 1 :]) for form in among[place]]
             options = [reshaped_terms(self._terms[place], changes_of(each)) for each in trials]
             found = [
                 self.weight * len(z) * np.log(squares) + self._price(rank + 1) + self._effort(scale, each)

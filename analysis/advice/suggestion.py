@@ -28,6 +28,8 @@ MOST = 4
 SAMPLE, COUNTED = 5_000, 0.1
 # In units of AIC: how far behind an alternative may be, when the advice is to keep and when it is to change.
 CLOSE, RIVAL = 4.0, 12.0
+# An alternative's RMSE may be this many times the given model's. A likelihood forgives wild misses of large values.
+WORSE = 1.05
 _PENALISED = ("lasso", "ridge", "elasticnet")
 
 
@@ -72,7 +74,8 @@ def suggest(
     old, ranked = _search(start, part(progress, 0.05, 0.7))
     # A model that cannot be fitted loses to anything.
     old = old if given else replace(old, score=np.inf)
-    others = _distinct([each for each in ranked if given is None or each.spec != old.spec])
+    others = [each for each in ranked if given is None or each.spec != old.spec]
+    others = _distinct(others[:1] + [each for each in others[1:] if given is None or each.rmse <= WORSE * old.rmse])
     better = [each for each in others if each.beats(old)][:MOST]
     shown = better or [each for each in others if each.score < old.score + CLOSE][: MOST - 2]
     found = []
@@ -143,7 +146,10 @@ def _distinct(ranked: list[Candidate]) -> list[Candidate]:
         rival = rival and (chosen[0].scale.effort > 0 or each.misfit < chosen[0].misfit - reasons.SAME_FIT)
         # A fitted power that lands on a named one says nothing new.
         twin = is_call(each.spec.response, "boxcox") and any(other.misfit < each.misfit + 1 for other in chosen)
-        if (easier or rival) and not twin:
+        # One curve on each bent scale is enough, and leaves room for plain logs.
+        curved = any(form.changes and form.shape and form.shape.degree > 1 for form in each.forms)
+        crowded = curved and each.scale.effort > 0 and any(other.scale == each.scale for other in chosen)
+        if (easier or rival) and not (twin or crowded):
             chosen.append(each)
     return chosen
 
