@@ -10,7 +10,7 @@ from unbend.analysis.comparing.entries import Entry, enter
 from unbend.analysis.comparing.nesting import NestedTest, nested_tests
 from unbend.analysis.comparing.progress import Progress, part, unwatched
 from unbend.analysis.comparing.splitting import deal, hold_back
-from unbend.analysis.comparing.validation import cross_validate, validate
+from unbend.analysis.comparing.validation import Memo, cross_validate, validate
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
 from unbend.analysis.language.spec import Spec
@@ -58,8 +58,9 @@ def compare(
     holdout: float | Table | None = None,
     lenient: bool = False,
     progress: Progress | None = None,
+    memo: Memo | None = None,
 ) -> Comparison:
-    """If `lenient`, a model that cannot be fitted is listed with its error."""
+    """If `lenient`, a model that cannot be fitted is listed with its error. `memo` keeps each cross-validation."""
     if isinstance(models, str) or not len(models):
         raise UnbendError('Give a list of models to compare, as in `["y ~ x", "log(y) ~ x"]`.')
     progress, exclude, test_rows = progress or unwatched, tuple(exclude), None
@@ -76,7 +77,7 @@ def compare(
         return Comparison(tuple(entries))
     first = next(iter(fits.values()))
     fold = deal(first.y, folds, seed)
-    scores, skipped = cross_validate(list(fits.values()), fold, part(progress, 0.1, 1))
+    scores, skipped = cross_validate(list(fits.values()), fold, part(progress, 0.1, 1), memo)
     for place, score in zip(fits, scores, strict=True):
         entries[place] = replace(entries[place], cv=score)
     findings = [each for each in first.findings if each.code == "rows_dropped"]

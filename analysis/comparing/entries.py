@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from unbend.analysis.arrays import Vector, plain
 from unbend.analysis.comparing.progress import Progress
@@ -48,6 +49,12 @@ class Entry:
         return "mass" if self.fit.solution.discrete else "density"
 
     def to_dict(self) -> dict[str, Any]:
+        checks = [asdict(check) for check in self.fit.checks] if self.fit else []
+        return self.measures | {"checks": plain(checks)}
+
+    @cached_property
+    def measures(self) -> dict[str, Any]:
+        """All but the checks, which take longer than the fit."""
         fit = self.fit
         with np.errstate(all="ignore"):
             return plain(
@@ -60,7 +67,6 @@ class Entry:
                     "concordance": fit and concordance(fit.y, fit.fitted_original),
                     **self.cv.measures("cv"),
                     **self.test.measures("test"),
-                    "checks": [asdict(check) for check in fit.checks] if fit else [],
                 }
             )
 

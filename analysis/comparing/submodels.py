@@ -11,7 +11,9 @@ from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
 from unbend.analysis.fitting import fit_rows
 from unbend.analysis.language.edits import with_terms
+from unbend.analysis.language.spec import Spec
 from unbend.analysis.language.terms import Term
+from unbend.analysis.language.tree import Node
 from unbend.analysis.steps.factor import Factor
 
 # Terms by their places in the largest model.
@@ -25,6 +27,13 @@ class Worth(NamedTuple):
 
 def toggled(chosen: Chosen, term: int) -> Chosen:
     return tuple(each for each in chosen if each != term) if term in chosen else (*chosen, term)
+
+
+def has_margins(spec: Spec, variables: set[Node]) -> bool:
+    """Whether each term with one of these variables is in the model without it too."""
+    terms = {frozenset(term) for term in spec.terms}
+    terms |= {frozenset()} if spec.intercept else set()
+    return all(term - {node} in terms for term in terms for node in term & variables)
 
 
 class Refits:
@@ -78,12 +87,11 @@ class Projections:
     @staticmethod
     def suits(largest: Fit) -> bool:
         """Whether every smaller model is some of the same columns. A factor's coding changes with its margins."""
-        problem, terms = largest.solution.problem, {frozenset(term) for term in largest.spec.terms}
+        problem = largest.solution.problem
         if largest.spec.method_name != "ols" or largest.response.estimates_lambda or problem.tuned:
             return False
         factors = {node for node, feature in problem.design.variables.items() if isinstance(feature.step, Factor)}
-        terms |= {frozenset()} if largest.spec.intercept else set()
-        return all(term - {node} in terms for term in terms for node in term & factors)
+        return has_margins(largest.spec, factors)
 
     def worth(self, chosen: Chosen) -> Worth:
         q, _, _ = self._factored(chosen)

@@ -1,16 +1,18 @@
 """One predictor at each degree from 1 up: the error in training always falls, and that on new rows turns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from unbend.analysis.arrays import plain
 from unbend.analysis.comparing.comparison import Comparison, compare
 from unbend.analysis.comparing.nesting import NestedTest
 from unbend.analysis.comparing.progress import Progress
 from unbend.analysis.comparing.ranking import trails
 from unbend.analysis.comparing.reshaping import own_variables, reshaped
+from unbend.analysis.comparing.validation import Memo
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
 from unbend.analysis.fitting import fit_table
@@ -53,13 +55,14 @@ class Sweep:
         return f"Degree {self.degree} is enough for `{self.predictor}`: no higher one predicts new rows clearly better."
 
     def to_dict(self) -> dict[str, Any]:
-        whole, tests = self.comparison.to_dict(), {degree: test.to_dict() for degree, test in self.tests.items()}
+        tests = {degree: test.to_dict() for degree, test in self.tests.items()}
         degrees = [
-            {"degree": degree, **row, **{key: tests.get(degree, {}).get(key) for key in ("statistic", "p_value")}}
-            for degree, row in enumerate(whole["models"], 1)
+            {"degree": degree, **entry.measures}
+            | {key: tests.get(degree, {}).get(key) for key in ("statistic", "p_value")}
+            for degree, entry in enumerate(self.comparison.entries, 1)
         ]
         chosen = {"predictor": self.predictor, "degree": self.degree, "verdict": self.verdict}
-        return chosen | {"degrees": degrees, "findings": whole["findings"]}
+        return chosen | {"degrees": degrees, "findings": plain([*map(asdict, self.comparison.findings)])}
 
 
 def sweep(
@@ -72,12 +75,18 @@ def sweep(
     seed: int = 0,
     exclude: Iterable[int] = (),
     progress: Progress | None = None,
+    memo: Memo | None = None,
 ) -> Sweep:
     """`predictor` is the first numeric one, unless named. Its bend stays: `log(x)` becomes `poly(log(x), 2)`."""
     if not (isinstance(degree, int) and 1 <= degree <= MAX_DEGREE):
         raise UnbendError(f"The highest degree must be from 1 to {MAX_DEGREE}, not {degree}.")
     exclude = tuple(exclude)
-    fit = fit_table(table, model, where, exclude)
+    predictor, specs = _degrees(fit_table(table, model, where, exclude), predictor, degree)
+    found = compare(table, specs, where, folds, seed, exclude, lenient=True, progress=progress, memo=memo)
+    return Sweep(predictor, found)
+
+
+def _degrees(fit: Fit, predictor: str | None, degree: int) -> tuple[str, list[Spec]]:
     numeric = [name for name in fit.predictors if own_variables(fit, name)]
     if not numeric:
         raise UnbendError("A sweep of degrees needs a linear model with a numeric predictor in a term of its own.")
@@ -89,5 +98,4 @@ def sweep(
     basis = "raw" if shape.basis == "raw" else "poly"
     most = min(degree, count_distinct(np.asarray(fit.rows[predictor]), degree + 1) - 1)
     nodes = [replace(shape, basis=basis, degree=each).node for each in range(1, max(most, 1) + 1)]
-    specs = [reshaped(fit.spec, dict.fromkeys(own, node)) for node in nodes]
-    return Sweep(predictor, compare(table, specs, where, folds, seed, exclude, lenient=True, progress=progress))
+    return predictor, [reshaped(fit.spec, dict.fromkeys(own, node)) for node in nodes]

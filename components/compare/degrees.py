@@ -43,7 +43,14 @@ def view(scene: Scene) -> list[w.Children]:
         scene,
         ("sweep", scene.spec, along, highest),
         lambda progress: sweep(
-            scene.table, scene.spec, along, highest, state["where"], exclude=state.out, progress=progress
+            scene.table,
+            scene.spec,
+            along,
+            highest,
+            state["where"],
+            exclude=state.out,
+            progress=progress,
+            memo=scene.memo,
         ),
         lambda made: made.fits.values(),
     )

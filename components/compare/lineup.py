@@ -114,7 +114,14 @@ def _compared(scene: Scene, models: tuple[str, ...], test: str) -> Comparison | 
         scene,
         ("compare", models, holdout),
         lambda progress: compare(
-            scene.table, models, state["where"], exclude=state.out, holdout=holdout, lenient=True, progress=progress
+            scene.table,
+            models,
+            state["where"],
+            exclude=state.out,
+            holdout=holdout,
+            lenient=True,
+            progress=progress,
+            memo=scene.memo,
         ),
         lambda made: (entry.fit for entry in made.entries),
     )

@@ -81,7 +81,7 @@ def test_stale_pins_and_keys_do_not_lock_the_tab(user):
     user.open(data="auto", tab="compare", pins=[*stale, LOGS], test="gone", along="gone", compare="gone")
     shown = board(user)
     assert not user.trouble and list(shown) == [LOGS, LINE, *stale]
-    assert "no column" in shown[stale[1]][0] and "the current one explains" in shown[stale[2]][0]
+    assert "no column" in shown[stale[1]][0] and "explains weight, not mpg" in shown[stale[2]][0]
     assert stale[1] not in user.click("Pinned", row_of(stale[1])).state.pins
     user.open(data="auto", model="mpg ~ factor(origin)", tab="compare", compare="degrees", degrees="many")
     assert "numeric predictor" in user.text(".compare .notice") and not user.trouble

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import unbend
+from unbend.analysis.comparing import downdating
 from unbend.analysis.comparing.comparison import compare
 from unbend.analysis.comparing.splitting import deal, hold_back
 from unbend.analysis.comparing.sweep import sweep
@@ -220,3 +221,38 @@ def test_a_sweep_keeps_the_bend_and_stops_where_the_values_do():
     assert str(list(sweep(data, "y ~ log(x)", degree=9).fits.values())[-1].spec) == "y ~ poly(log(x), 3)"
     with pytest.raises(unbend.UnbendError, match="not a numeric predictor"):
         sweep(data, "y ~ x + g", "g")
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "log(y) ~ poly(x, 3) * g + scale(w)",
+        "boxcox(y, 0.3) ~ log(x) + I(w > 2)",
+        "sqrt(y) ~ x - 1",
+        "y ~ poly(x, 2) - 1",
+        "y ~ center(x):w",
+        "y ~ I(scale(x)^2)",
+        "y ~ x + factor(k)",
+        "y ~ ns(x, df=3)",
+        "boxcox(y) ~ x",
+    ],
+)
+def test_downdating_scores_as_refitting_does(model, monkeypatch):
+    data = unbend.read(table())
+    quick = compare(data, [model]).entries[0].cv
+    monkeypatch.setattr(downdating, "without", lambda fit, held: None)
+    slow = compare(data, [model]).entries[0].cv
+    np.testing.assert_allclose(quick.errors, slow.errors, atol=1e-9)
+    np.testing.assert_array_equal(quick.covered, slow.covered)
+
+
+def test_a_model_is_cross_validated_once_for_the_same_rows():
+    frame, kept = table(), {}
+    data = unbend.read(frame.assign(w=frame.w.mask(frame.index < 3)))
+
+    def memo(key, make, size):
+        return kept[key] if key in kept else kept.setdefault(key, make())
+
+    for models, trials in [(["y ~ x"], 1), (["y ~ factor(k)", "y ~ x"], 2), (["y ~ x"], 2), (["y ~ x", "y ~ w"], 4)]:
+        assert compare(data, models, memo=memo).to_dict() == compare(data, models).to_dict()
+        assert len(kept) == trials
