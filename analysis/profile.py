@@ -10,7 +10,7 @@ import scipy
 from numpy.polynomial import Chebyshev
 from propcache import cached_property
 
-from unbend.analysis.arrays import Matrix, Vector, blocks, dot
+from unbend.analysis.arrays import Index, Matrix, Vector, blocks, dot
 from unbend.analysis.transformations.families import Family
 
 LIMIT = 5.0
@@ -19,7 +19,7 @@ CUT = 1.920729410347062
 FAMILIAR = (-2, -1, -1 / 2, 0, 1 / 3, 1 / 2, 2)
 # Lower than any log-likelihood, and still a number that a search can compare.
 NO_LIKELIHOOD = -1e300
-_LONG = 30_000
+LONG, SAMPLE_CUT = 30_000, 12
 
 Curve = Callable[[Any], Any]
 
@@ -77,6 +77,24 @@ def climb(
     return Peak(best, crossing(fallen[fallen < best][::-1]), crossing(fallen[fallen > best]), height)
 
 
+def summit(curve: Curve, low: float, high: float, degree: int) -> Peak:
+    """As `climb`, for a top likely to lie between `low` and `high`.
+
+    There a few exact points mostly fix the curve to rounding error, and spare a search of the rows.
+    """
+    sizes = Chebyshev.interpolate(curve, degree, [low, high]).coef.astype(float)
+    if low < high and np.abs(sizes[-2:]).max() * (high - low) < 1e-7 * abs(sizes[2]):
+        peak = climb(_series(sizes, low, high), low, high)
+        if (peak.conf_low is not None or low == -LIMIT) and (peak.conf_high is not None or high == LIMIT):
+            return peak
+    return climb(curve)
+
+
+def sample_of(rows: int) -> Index:
+    """Enough of a long table to tell roughly where a top lies: within `SAMPLE_CUT` of the sample's own."""
+    return np.random.default_rng(0).integers(rows, size=LONG // 3)
+
+
 def _series(sizes: Vector, low: float, high: float) -> Curve:
     """A Chebyshev series as a sum of cosines, several times quicker at one point than numpy's own."""
     orders = np.arange(len(sizes))
@@ -103,21 +121,17 @@ class Profile:
 
     def sketch(self, lambdas: Vector) -> Vector:
         """For drawing. On a long table it interpolates between 13 exact points, closer than a pixel shows."""
-        if len(self.logs) <= _LONG:
+        if len(self.logs) <= LONG:
             return self(lambdas)
         return Chebyshev.interpolate(self, 12, [lambdas.min(), lambdas.max()])(lambdas)
 
     @cached_property
     def peak(self) -> Peak:
-        """Near its top, a few exact points mostly fix the curve to rounding error, and spare a search of the rows."""
-        long = len(self.logs) > _LONG
-        low, high = self._around_top_of_sample() if long else self._around_top()
-        sizes = Chebyshev.interpolate(self, 8 if long else 24, [low, high]).coef.astype(float)
-        if np.abs(sizes[-2:]).max() * (high - low) < 1e-7 * abs(sizes[2]):
-            peak = climb(_series(sizes, low, high), low, high)
-            if (peak.conf_low is not None or low == -LIMIT) and (peak.conf_high is not None or high == LIMIT):
-                return peak
-        return climb(self)
+        return (
+            summit(self, *self._around_top_of_sample(), 8)
+            if len(self.logs) > LONG
+            else summit(self, *self._around_top(), 24)
+        )
 
     def _around_top(self) -> tuple[float, float]:
         grid = np.linspace(-LIMIT, LIMIT, 21)
@@ -126,13 +140,13 @@ class Profile:
         return max(near[0] - 0.5, -LIMIT), min(near[-1] + 0.5, LIMIT)
 
     def _around_top_of_sample(self) -> tuple[float, float]:
-        chosen = np.random.default_rng(0).integers(len(self.logs), size=_LONG // 3)
+        chosen = sample_of(len(self.logs))
         # The sample may lack a rare level, and so have a lower rank.
         basis = self.basis[chosen]
         sizes, vectors = np.linalg.eigh(basis.T @ basis)
         basis = basis @ (vectors[:, sizes > 1e-10] / np.sqrt(sizes[sizes > 1e-10]))
         weights = None if self.root_weights is None else self.root_weights[chosen]
-        return climb(Profile(self.family, self.logs[chosen], basis, weights), cut=12).interval
+        return climb(Profile(self.family, self.logs[chosen], basis, weights), cut=SAMPLE_CUT).interval
 
     @cached_property
     def _total(self) -> float:
@@ -158,7 +172,7 @@ class Profile:
             projected += z @ self.basis[part]
         squares = total - dot(projected, projected)
         # The subtraction saves a second pass, but a close fit leaves it too few digits.
-        if len(self.logs) <= _LONG or (squares < 1e-5 * total).any():
+        if len(self.logs) <= LONG or (squares < 1e-5 * total).any():
             residuals = ((values(part) if len(parts) > 1 else z) - projected @ self.basis[part].T for part in parts)
             squares = np.sum([dot(each, each) for each in residuals], axis=0)
         return np.maximum(squares, 1e-30 * total)

@@ -1,7 +1,9 @@
 """The powers in `power(x)`, chosen together to make the whole model most likely."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from unbend.analysis.language.arguments import bind
 from unbend.analysis.language.spec import Spec
 from unbend.analysis.language.tree import Call, Node, is_call, walk
 from unbend.analysis.methods.base import Problem
-from unbend.analysis.profile import LIMIT, NO_LIKELIHOOD, Curve, Peak, climb
+from unbend.analysis.profile import LIMIT, LONG, NO_LIKELIHOOD, SAMPLE_CUT, Curve, Peak, climb, sample_of, summit
 from unbend.analysis.rows import Rows
 from unbend.analysis.solving import solve
 from unbend.analysis.steps.power import BoxTidwell
@@ -44,12 +46,14 @@ def tune(problem: Problem) -> Problem:
     if len(nodes) > MAX_POWERS:
         raise UnbendError(f"At most {MAX_POWERS} powers can be estimated. Fix some, as in `power(x, 0.5)`.")
     with_response = problem.response.estimates_lambda
-    likelihood = _likelihood(_with(problem, nodes, [1.0] * len(nodes)), nodes, with_response)
+    start = _with(problem, nodes, [1.0] * len(nodes))
+    likelihood, rough = _likelihood(start, nodes, with_response), _rough(start, nodes, with_response)
     best = np.ones(len(nodes) + with_response)
     for place in reversed(range(len(best))):
         curve = _along(likelihood, best, place)
+        peak = _near(curve, _along(rough, best, place)) if rough else climb(curve, interval=False)
         # No power matters to a column with one value or two.
-        if (peak := climb(curve, interval=False)).log_lik > curve(1.0) + 1e-9:
+        if peak.log_lik > curve(1.0) + 1e-9:
             best[place] = peak.estimate
     if len(best) > 1:
         # The powers lean on each other, along ridges that one at a time would only creep up.
@@ -67,12 +71,30 @@ def tune(problem: Problem) -> Problem:
 
 def power_profile(fit: "Fit", node: Node) -> tuple[Curve, Peak]:
     """The log-likelihood of one power, fixed or not, in y's own units. Other powers and λ stay as they were fitted."""
-    likelihood = _likelihood(fit.solution.problem, [node], with_response=False)
-    curve = _along(likelihood, np.ones(1), 0)
-    return curve, climb(curve)
+    problem = fit.solution.problem
+    curve, rough = _along(_likelihood(problem, [node], False), np.ones(1), 0), _rough(problem, [node], False)
+    return curve, _near(curve, _along(rough, np.ones(1), 0)) if rough else climb(curve)
+
+
+def _rough(problem: Problem, nodes: Sequence[Node], with_response: bool) -> Likelihood | None:
+    """That of a sample, if the table is long and the sample can be fitted."""
+    if len(problem.y) > LONG:
+        chosen = sample_of(len(problem.y))
+        with suppress(UnbendError):
+            return _likelihood(
+                replace(problem, rows=problem.rows.take(chosen), y=problem.y[chosen]), nodes, with_response
+            )
+    return None
+
+
+def _near(curve: Curve, rough: Curve) -> Peak:
+    return summit(curve, *climb(rough, cut=SAMPLE_CUT).interval, 10)
 
 
 def _along(likelihood: Likelihood, values: Vector, place: int) -> Curve:
+    """It remembers its points, since the page draws the same ones again and again."""
+
+    @cache
     def at(value: float) -> float:
         with np.errstate(all="ignore"):
             height = likelihood([*values[:place], value, *values[place + 1 :]])
@@ -103,7 +125,7 @@ def _likelihood(problem: Problem, nodes: Sequence[Node], with_response: bool) ->
                 solution = solve(_with(trial, nodes, values))
                 # A quasi-likelihood has only its deviance.
                 return units + (solution.log_lik if np.isfinite(solution.log_lik) else _normal(solution.deviance, n))
-            z = trial.z * roots
+            z = trial.z * roots if problem.weighting else trial.z
             left = residuals(values, z) if residuals else _less(z, _with(trial, nodes, values).weighted_basis[0])
         except UnbendError:
             return NO_LIKELIHOOD
@@ -127,24 +149,25 @@ def _by_projection(problem: Problem, nodes: Sequence[Node]) -> Callable[[Sequenc
         basis = factoring.qr(basis * problem.weighting.roots[:, None])[0]
     learnt = [features.learn(node, problem.rows, problem.tuned)[0] for node in nodes]
     logs = [np.log(feature.inputs[0](problem.rows)) for feature in learnt]
-    logs = [each - each.mean() for each in logs]
+    logs, usual = [each - each.mean() for each in logs], _less(problem.z, basis)
 
     def residuals(values: Sequence[float], z: Vector) -> Vector:
-        found: list[Matrix] = [basis]
+        left = usual if z is problem.z else _less(z, basis)
+        found: list[Matrix] = []
         for each, value in zip(logs, values, strict=False):
             # Beside an intercept the Box-Cox form spans what x^λ does, and it is smooth through zero.
             column = BoxCox(value).from_logs(each) * roots
-            new = _less(column, *found)
+            new = _less(column, basis, *found)
             if (length := np.linalg.norm(new)) > factoring.TOLERANCE * np.linalg.norm(column):
                 found.append((new / length)[:, None])
-        return _less(z, *found)
+        return _less(left, *found)
 
     return residuals
 
 
 def _less(values: Vector, *bases: Matrix) -> Vector:
     for basis in bases:
-        values = values - basis @ (values @ basis)
+        values = values - basis.dot(values @ basis)
     return values
 
 

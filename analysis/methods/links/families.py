@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 import scipy
 
 from unbend.analysis.arrays import Vector, dot
@@ -166,8 +167,8 @@ class NegativeBinomial(Counts):
         return scipy.special.betainc(self.theta, y + 1, self.theta / (self.theta + mean))
 
     def log_lik(self, y: Vector, mean: Vector, w: Vector, deviance: float = np.nan) -> float:
-        theta = self.theta
-        ways = -scipy.special.betaln(theta, y + 1) - np.log(theta + y)
+        theta, (which, counts) = self.theta, pd.factorize(y, use_na_sentinel=False)
+        ways = (-scipy.special.betaln(theta, counts + 1) - np.log(theta + counts))[which]
         return dot(w, ways - theta * np.log1p(mean / theta) + scipy.special.xlogy(y, mean / (mean + theta)))
 
 

@@ -1,6 +1,7 @@
 """Counts that vary more than Poisson's. As in MASS::glm.nb, θ and the coefficients are fitted in turn."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,7 @@ class NegativeBinomialModel(Linked):
         return replace(near.of, family=NegativeBinomial(theta=theta)).maximise(near.theta)
 
     def _best_theta(self, mean: Vector) -> float:
+        @cache
         def score(log_theta: float) -> float:
             theta, digamma = np.exp(log_theta), scipy.special.digamma
             rows = (mean - self.problem.z) / (mean + theta) - np.log1p(mean / theta)
