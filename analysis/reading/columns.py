@@ -50,10 +50,10 @@ def typed(grid: Grid, given: Overrides, report: Report) -> dict[str, Any]:
         if not is_text(column):
             result[name] = values.settled(name, column, column.to_numpy(), given, report)
         elif name not in parsed:
-            column, marks = gaps.removed(column, in_text)
-            used |= marks
-            kept[name] = gaps.found(column, cells.WORD_MARKS - grid.levels) if given.missing is None else set()
-            result[name] = levels.text(name, column, given, report)
+            marks = gaps.found(column, cells.WORD_MARKS | in_text)
+            used |= marks & in_text
+            kept[name] = marks - in_text - grid.levels if given.missing is None else set()
+            result[name] = levels.text(name, gaps.without(column, marks & in_text), given, report)
         elif isinstance(found := parsed[name].found, Dates):
             result[name] = values.as_dates(name, parsed[name].cells, found, given, report)
         else:

@@ -39,14 +39,15 @@ def _recognised(data: memoryview) -> str | None:
     return match.encoding if match else None
 
 
-def _abridged(data: memoryview) -> bytes:
+def _abridged(data: memoryview) -> bytearray:
     """Without most of its ASCII, which is slow to decode and tells nothing. It is valid wherever the whole is."""
-    words, parts = np.frombuffer(data, "<u4", len(data) // 4), []
+    words, kept = np.frombuffer(data, "<u4", len(data) // 4), bytearray()
     for part in blocks(len(words)):
         high = words[part] & 0x80808080
         keep = high != 0
         # What follows a high byte stays, or two that stood apart could meet and make a character.
         keep[1:] |= high[:-1] >= 0x80000000
         keep[0] = True
-        parts.append(words[part].compress(keep).tobytes())
-    return b"".join([*parts, data[words.nbytes :]])
+        kept += words[part].compress(keep).data
+    kept += data[words.nbytes :]
+    return kept

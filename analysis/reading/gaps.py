@@ -17,10 +17,15 @@ def found(column: pa.ChunkedArray, marks: Set[str]) -> set[str]:
 
 
 def removed(column: pa.ChunkedArray, marks: Set[str]) -> tuple[pa.ChunkedArray, set[str]]:
-    if present := found(column, marks):
-        column = decoded(column)
-        column = blanked(column, pc.is_in(column, pa.array(present, column.type)))
-    return column, present
+    present = found(column, marks)
+    return without(column, present), present
+
+
+def without(column: pa.ChunkedArray, marks: Set[str]) -> pa.ChunkedArray:
+    if not marks:
+        return column
+    column = decoded(column)
+    return blanked(column, pc.is_in(column, pa.array(marks, column.type)))
 
 
 def describe(used: set[str], kept: dict[str, set[str]], given: Overrides, report: Report) -> None:

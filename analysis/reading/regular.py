@@ -63,9 +63,10 @@ def _likely_type(sample: tuple[str, ...], decimal: str) -> pa.DataType:
     if not distinct:
         return pa.string()
     if all(cells.PLAIN.fullmatch(cell.replace(decimal, ".")) for cell in distinct):
-        if not re.search("[.,eE]", "".join(distinct)):
+        if not re.search("[.,eE]", joined := "".join(distinct)):
             return pa.int64()
-        return pa.float64() if any(map(cells.PROVES[decimal].search, distinct)) else pa.string()
+        is_proven = decimal in joined and any(map(cells.PROVES[decimal].search, distinct))
+        return pa.float64() if is_proven else pa.string()
     if all(map(_ISO_DATE.fullmatch, distinct)):
         return pa.timestamp("us")
     # Days repeat in a long file, even if its first rows do not show it.
@@ -100,4 +101,10 @@ def _parse(
 
 
 def _shows_odd_quoting(column: pa.ChunkedArray) -> bool:
-    return is_text(column) and bool(pc.any(pc.match_substring_regex(spellings(column), r'[\r\n]|^ +"')).as_py())
+    if not is_text(column):
+        return False
+    # Searching the bytes end to end is far quicker than cell by cell, and mostly settles it.
+    runs = (bytes(chunk.buffers()[2] or b"") for chunk in spellings(column).chunks)
+    if not any(mark in run for run in runs for mark in b'\r\n"'):
+        return False
+    return bool(pc.any(pc.match_substring_regex(spellings(column), r'[\r\n]|^ +"')).as_py())
