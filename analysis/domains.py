@@ -26,6 +26,9 @@ class Domain:
         has = count(len(found), kind) if kind else f"{count(len(found), 'value')} out of range"
         return f"`{name}` has {has} ({row_list(numbers[bad])}), and {user} needs {self.needs}."
 
+    def culprits(self, values: Vector, numbers: Index) -> tuple[int, ...]:
+        return tuple(numbers[self.outside(values)][:100].tolist())
+
 
 ANY = Domain("numbers", lambda x: np.zeros(1, bool))
 POSITIVE = Domain("positive values", lambda x: x <= 0)

@@ -9,12 +9,21 @@ class UnbendError(Exception):
 
     `span` is the place of the fault in a model text or filter, where there is one.
     `ways_out` are model texts that would work instead; the page offers each as a button.
+    `rows` are the numbers of the first rows at fault, if the model would work without them.
     """
 
-    def __init__(self, message: str, *, span: tuple[int, int] | None = None, ways_out: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        message: str,
+        *,
+        span: tuple[int, int] | None = None,
+        ways_out: tuple[str, ...] = (),
+        rows: tuple[int, ...] = (),
+    ) -> None:
         super().__init__(message)
         self.span = span
         self.ways_out = ways_out
+        self.rows = rows
 
 
 class Cancelled(Exception):

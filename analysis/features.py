@@ -183,7 +183,9 @@ def _check_domain(domain: domains.Domain, node: Node, inner: Node, values: Any, 
     if fault := domain.fault(values, rows.numbers, inner, f"`{node.function}`"):
         other = "log1p" if node.function.startswith("log") and np.nanmin(values) >= 0 else "yeojohnson"
         instead = Call(other, (inner,))
-        raise TermError(f"{fault} Try `{instead}`, or filter those rows out.", node, instead)
+        error = TermError(f"{fault} Try `{instead}`, or filter those rows out.", node, instead)
+        error.rows = domain.culprits(values, rows.numbers)
+        raise error
 
 
 @contextmanager

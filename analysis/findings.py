@@ -10,6 +10,7 @@ from unbend.analysis.language.terms import OPERATORS
 from unbend.analysis.language.tree import Call, Name, Node, call, names
 from unbend.analysis.methods.base import Finding
 from unbend.analysis.profile import LIMIT
+from unbend.analysis.response import ways_past_zero
 from unbend.analysis.words import count, figure, listing, row_list
 
 if TYPE_CHECKING:
@@ -83,6 +84,10 @@ def _response(fit: "Fit") -> Iterator[Finding]:
             "Try a power nearer the log."
         )
         yield Finding("back_transform_undefined", message)
+    if np.isfinite(fit.solution.log_lik) and not np.isfinite(fit.log_lik_original):
+        ways = (str(replace(fit.spec, response=each)) for each in ways_past_zero(response.outcome.node, fit.y))
+        message = f"`{response.node}` is flat or upright at zero, and `{name}` has zeros, so there is no AIC in its units. These have one:"
+        yield Finding("no_likelihood", message, tuple(ways))
 
 
 def _range(fit: "Fit") -> Iterator[Finding]:
@@ -114,7 +119,7 @@ def _ways_into_range(fit: "Fit", low: float, high: float) -> tuple[str, ...]:
             "logistic",
         )
     else:
-        family = "negbin" if whole else "gamma" if low > 0 else "gaussian"
+        family = "gamma" if low > 0 else "negbin" if whole else "gaussian"
         transform, link, curve = "log" if low > 0 else "log1p", "log", "exponential"
     plain = replace(fit.spec, response=outcome, method=None)
     ways = [replace(plain, response=call(transform, outcome))] if transform else []

@@ -15,6 +15,7 @@ _ID = re.compile(
 _OUTCOME = re.compile(
     r"(?i)^y$|(^|[\W_]|sale)(price|salary|sales|yield|target|response|outcome|cost|revenue|output)($|[\W_])"
 )
+_CALENDAR = re.compile(r"(?i)time|date|year|quarter|month|week|day|hour|minute")
 
 
 def first_model(table: Table) -> Spec:
@@ -30,6 +31,8 @@ def first_model(table: Table) -> Spec:
     ranks = frame[ordered].rank()
     response = _response(frame, numeric, ranks)
     others = list(_strengths(ranks, response).drop(response).sort_values(ascending=False, kind="stable").index)
+    # A yes-or-no column makes a poor first picture, and is often just the response cut in two.
+    others.sort(key=lambda name: frame[name].nunique() < 3)
     others += [name for name in usable if name not in ordered and frame[name].nunique() <= 20]
     return Spec(Name(response), Name(others[0]) if others else Constant(1.0))
 
@@ -65,13 +68,21 @@ def _is_axis(name: str, column: pd.Series, usable: list[str], numeric: int) -> b
     return not _is_text(column) and (name in usable or (numeric == len(usable) == 1 and column.nunique() > 1))
 
 
+def _is_setting(name: str, column: pd.Series) -> bool:
+    """A part of a date, or a number that only names a group: 1, 2, 3 and so on, each about as often."""
+    counts = column.value_counts()
+    numbered = sorted(counts.index) == list(range(1, len(counts) + 1)) and counts.max() <= 1.5 * counts.median()
+    return bool(_CALENDAR.fullmatch(name)) or numbered
+
+
 def _response(frame: pd.DataFrame, numeric: list[str], ranks: pd.DataFrame) -> str:
     """By its name, or else the first or the last measured column: tables put the response at one end."""
     measured = [name for name in numeric if frame[name].nunique() > min(10, len(frame) // 2)] or numeric
+    measured = [name for name in measured if not _is_setting(name, frame[name])] or measured
     if named := [name for name in measured if _OUTCOME.search(name)]:
         return named[-1]
     first, last = measured[0], measured[-1]
-    if first != last and (frame[first].is_monotonic_increasing or re.search(r"(?i)^x|time|year|date|dose", first)):
+    if first != last and (frame[first].is_monotonic_increasing or re.search(r"(?i)^x|dose", first)):
         return last
     ties_first, ties_last = (np.square(_strengths(ranks, name)).sum() for name in (first, last))
     return first if ties_first > ties_last + 0.1 else last

@@ -118,7 +118,7 @@ def learn_response(spec: Spec, rows: Rows) -> tuple[Response, Vector]:
     for place, (node, argument, link) in enumerate(links, 1):
         for each in _fitted_to(link, z, spec.intercept):
             if fault := each.domain.fault(z, rows.numbers, argument, f"`{node}`"):
-                raise _refusal(fault, spec, inner, y, node)
+                raise _refusal(fault, spec, inner, y, node, each.domain.culprits(z, rows.numbers))
             chain.append(each)
             with np.errstate(all="ignore"):
                 z = z if isinstance(each, Family) and place == len(links) else each.forward(z)
@@ -151,7 +151,7 @@ def ways_past_zero(outcome: Node, y: Vector) -> list[Node]:
     ]
 
 
-def _refusal(fault: str, spec: Spec, outcome: Node, y: Vector, node: Node) -> UnbendError:
+def _refusal(fault: str, spec: Spec, outcome: Node, y: Vector, node: Node, culprits: tuple[int, ...]) -> UnbendError:
     if y.min() > 0 or (isinstance(node, Call) and node.function == "logit"):
         share = y.min() >= 0 and y.max() <= 1
         ways = [
@@ -168,4 +168,4 @@ def _refusal(fault: str, spec: Spec, outcome: Node, y: Vector, node: Node) -> Un
             ways.append(replace(spec, response=outcome, method=Call("gaussian", (Name("log"),))))
             options.append("a log link")
         advice = f"Try {', '.join(options[:-1])} or {options[-1]}."
-    return UnbendError(f"{fault} {advice}", span=node.span, ways_out=tuple(map(str, ways)))
+    return UnbendError(f"{fault} {advice}", span=node.span, ways_out=tuple(map(str, ways)), rows=culprits)

@@ -45,7 +45,8 @@ def select(table: Table, required: Iterable[str], where: str | None = None, excl
         raise UnbendError(f"There is no row {listing(strays)} to leave out: the rows are numbered from 1 to {total:,}.")
     wanted[np.array(left_out, int) - 1] = False
     missing = {f"`{name}`": pd.isna(everything[name]) for name in required}
-    missing |= {} if unknown is None else {"the filter's columns": unknown}
+    if unknown is not None:
+        missing["the filter's columns"] = unknown & ~np.logical_or.reduce([np.zeros(total, bool), *missing.values()])
     missing = {name: mask & wanted for name, mask in missing.items() if mask.any()}
     gaps = {name: int(mask.sum()) for name, mask in missing.items()}
     incomplete = np.logical_or.reduce([np.zeros(total, bool), *missing.values()])

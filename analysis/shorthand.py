@@ -1,5 +1,6 @@
 """Shorthand in an expression that needs the rows to be spelt out."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -28,11 +29,22 @@ def spelt_out(node: Node, rows: Rows) -> Node:
         tests: list[Node] = [Call("==", (left, each), span=node.span) for each in options]
         return Call(">", (Call("+", tuple(tests)), Constant(0.0)), span=node.span)
     if node.function in COMPARISONS and any(name in rows.names and rows.is_date(name) for name in names(node)):
-        return replace(node, args=tuple(map(_as_days, node.args)))
+        # A difference of two dates is a number of days, and compares with one.
+        dated = any(
+            isinstance(each, Name) and each.name in rows.names and rows.is_date(each.name) for each in node.args
+        )
+        return replace(node, args=tuple(_as_days(each, dated) for each in node.args))
     return node
 
 
-def _as_days(node: Node) -> Node:
+def _as_days(node: Node, dated: bool) -> Node:
+    """Without quotes, 2024-03-01 would be a subtraction."""
+    if dated and not names(node) and not isinstance(getattr(node, "value", None), str):
+        if not (parts := re.fullmatch(r"(\d{4}) - (\d\d?) - (\d\d?)", str(node))):
+            raise UnbendError(
+                f'`{node}` is a number, and is compared with dates. Write a date as "2024-03-31".', span=node.span
+            )
+        node = Constant("{}-{:0>2}-{:0>2}".format(*parts.groups()), node.span)
     if not (isinstance(node, Constant) and isinstance(node.value, str)):
         return node
     try:

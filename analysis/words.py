@@ -43,7 +43,7 @@ def row_list(numbers: Any) -> str:
 def fixed(value: float | None, decimals: int = 1) -> str:
     if value is None or abs(value) >= 1e9 or decimals > 6:
         return figure(value)
-    return f"{value:,.{decimals}f}".replace("-", "−")
+    return f"{value:z,.{decimals}f}".replace("-", "−")
 
 
 def cell(value: Any) -> str:

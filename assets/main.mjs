@@ -41,11 +41,15 @@ const LOCAL = {
 const sendFrom = (control, value) => send({ action: control.dataset.action, arg: control.dataset.arg, value, control });
 const closeDialog = () => document.getElementById("dialog").open && send({ action: "set", arg: "dialog" });
 
-addEventListener("click", ({ target }) => {
+// After one of these another button moves under the pointer, so a double click counts once.
+const ONCE = ["leave_out", "put_back", "remove", "pin", "delete_upload"];
+
+addEventListener("click", ({ target, detail }) => {
   const button = target.closest("button");
   if (target.id === "app") closeDialog();
   if (!button) return;
   const { action, value, local, upload: uploads, download: kind, arg } = button.dataset;
+  if (detail > 1 && ONCE.includes(action)) return;
   if (action) sendFrom(button, value);
   else if (local) LOCAL[local](button);
   else if (uploads) choose(uploads);

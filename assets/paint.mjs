@@ -145,7 +145,9 @@ function axes(pen, figure, view, em, colour) {
   if (figure.bare) return pen.restore();
   write(figure.x.label, (left + right) / 2, bottom + em * 2.6, "center", right - left);
   pen.rotate(-Math.PI / 2);
-  write(figure.y.label, -(top + bottom) / 2, em, "center", bottom - top + 2 * em);
+  const tall = pen.canvas.clientHeight;
+  const half = Math.min(pen.measureText(figure.y.label).width, tall) / 2;
+  write(figure.y.label, -Math.max((top + bottom) / 2, half), em, "center", tall);
   pen.rotate(Math.PI / 2);
   pen.fillStyle = colour("muted");
   pen.beginPath();

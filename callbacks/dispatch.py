@@ -9,7 +9,6 @@ import orjson
 from dash import ClientsideFunction, Dash, Input, Output
 
 from unbend.analysis.errors import Cancelled, UnbendError
-from unbend.analysis.selection import FilterError
 from unbend.callbacks import compare, data, general, lessons, method, predict, predictors, response, share, simulator
 from unbend.callbacks.action import Action
 from unbend.components import page
@@ -47,12 +46,12 @@ def answer(blank: Scene, event: dict[str, Any]) -> dict[str, Any]:
             tried = ACTIONS[event["action"]](blank.at(state), event["arg"], event["value"])
         return _reply(blank.at(tried), event, None)
     except UnbendError as error:
-        trouble = message(error, tried["where" if isinstance(error, FilterError) else "model"], state["model"])
+        trouble = message(error, tried, state["model"])
     except Cancelled:
         trouble = None
     except Exception:
         logging.getLogger("unbend").exception("The action %r failed", event["action"])
-        trouble = message(UnbendError(_FAULT), "", "")
+        trouble = message(UnbendError(_FAULT), tried, "")
     if event["action"] != OPEN:
         return {"id": event["id"], "failed": True, "regions": _changed({page.MESSAGE: trouble}, {})}
     try:

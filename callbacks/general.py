@@ -39,6 +39,8 @@ def uploaded(scene: Scene, _: str, answer: str) -> State:
 
 
 def pin(scene: Scene, text: str, on: str) -> State:
+    """With no text, the current model: as it is now, which may be newer than the button."""
+    text = text or str(scene.spec)
     others = [each for each in scene.state.pins if each != text]
     if on and len(others) >= MOST_PINS:
         raise UnbendError(f"{MOST_PINS} models are pinned, which is the limit. Remove one in the Compare tab.")
@@ -64,6 +66,7 @@ def _with_out(scene: Scene, rows: set[int]) -> State:
 
 ACTIONS: dict[str, Action] = {
     "set": set_key,
+    "go": lambda _, __, state: State.parse(state),
     "model": model,
     "open_model": open_model,
     "data": data,

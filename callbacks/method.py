@@ -1,6 +1,7 @@
 """The actions of the method's controls."""
 
 from dataclasses import replace
+from itertools import count, islice
 
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language import edits
@@ -26,7 +27,13 @@ def choose(scene: Scene, _: str, key: str) -> State:
     method = Spec.parse(f"y ~ x using {key}").method
     assert method
     if method.function == "curve":
-        return _with(scene, replace(spec, right=_curve_input(scene), method=method))
+        curve = replace(spec, right=_curve_input(scene), method=method)
+        if len(scene.fit.predictors) > 1:
+            problem = f"This curve takes one predictor, and the model has {len(scene.fit.predictors)}."
+            raise UnbendError(
+                f"{problem} Keep only `{curve.right}`, or choose “My own formula”.", ways_out=(str(curve),)
+            )
+        return _with(scene, curve)
     if spec.is_curve:
         spec = edits.with_terms(spec, [(Name(name),) for name in scene.fit.predictors], intercept=True)
     weighs = method.function not in ("robust", "ridge", "lasso", "elasticnet")
@@ -66,9 +73,13 @@ def _typed(scene: Scene, spec: Spec) -> Spec:
     if solution.formula:
         starts = {name: float(f"{value:.6g}") for name, value in zip(solution.names, solution.estimates, strict=True)}
         return replace(spec, right=solution.formula, method=call("curve", **starts))
-    a, b = [name for name in ("a", "b", "b0", "b1", "c0", "c1") if name not in scene.columns][:2]
-    right = call("+", Name(a), call("*", Name(b), _curve_input(scene)))
-    return replace(spec, right=right, method=call("curve", **{a: 1, b: 1}))
+    inputs = dict.fromkeys(
+        [_curve_input(scene), *(Name(n) for n in scene.fit.predictors if not scene.fit.rows.is_text(n))]
+    )
+    free = (name for place in count() if (name := f"b{place}") not in scene.columns)
+    first, *slopes = islice(free, len(inputs) + 1)
+    right = call("+", Name(first), *(call("*", Name(slope), x) for slope, x in zip(slopes, inputs, strict=True)))
+    return replace(spec, right=right, method=call("curve", **dict.fromkeys([first, *slopes], 1)))
 
 
 def _option(spec: Spec, key: str, value: Node | None) -> Spec:

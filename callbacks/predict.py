@@ -2,9 +2,13 @@
 
 import json
 import re
+from contextlib import suppress
+
+import pandas as pd
 
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.exports import safe_csv
+from unbend.analysis.reading import read
 from unbend.callbacks.action import Action, typed_number
 from unbend.components.predict.form import inputs_of
 from unbend.components.predict.many import predicted
@@ -19,7 +23,7 @@ def predict_at(scene: Scene, name: str, text: str) -> State:
     given = {key: value for key, value in scene.state.json("at", {}).items() if key != name}
     if not (each := inputs_of(scene).get(name)) or not text.strip():
         return scene.state.changed(at=given)
-    if each.is_date and each.read(text := text.strip()) is None:
+    if each.is_date and each.read(text := _as_iso(text.strip())) is None:
         raise UnbendError(f"“{text[:40]}” is not a date. Type one such as {each.written(each.typical)}.")
     return scene.state.changed(at=given | {name: text if each.levels or each.is_date else each.written(_number(text))})
 
@@ -41,6 +45,15 @@ def predictions_download(scene: Scene, arg: str) -> tuple[str, bytes]:
             name = f"{name} (model)"
         frame[name] = values
     return f"{table.name} predictions.csv", safe_csv(frame)
+
+
+def _as_iso(text: str) -> str:
+    """A date in any spelling that the reader takes without doubt."""
+    with suppress(UnbendError):
+        table = read(pd.DataFrame({"date": [text]}), types={"date": "date"})
+        if not table.notices and pd.notna(value := table.frame["date"][0]):
+            return str(value).removesuffix(" 00:00:00")
+    return text
 
 
 def _number(text: str) -> float:

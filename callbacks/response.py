@@ -18,7 +18,7 @@ def choose(scene: Scene, _: str, name: str) -> State:
     kept = [term for term in terms if name not in names(*term)] or [(Name(spec.response_columns[0]),)] * bool(terms)
     method = call("binomial", Name("logit")) if scene.fit.rows.is_text(name) else None
     spec = edits.with_terms(replace(spec, response=Name(name), method=method), kept, spec.intercept or spec.is_curve)
-    return scene.state.changed(model=spec, pins=[], **{"from": "", "to": ""})
+    return scene.state.changed(model=spec, **{"from": "", "to": ""})
 
 
 def log_response(scene: Scene, _: str, on: str) -> State:

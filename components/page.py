@@ -11,7 +11,7 @@ from unbend.components.controls.method import method
 from unbend.components.controls.predictors import predictors
 from unbend.components.controls.response import response
 from unbend.components.controls.rows import rows
-from unbend.components.explore import panels, verdict
+from unbend.components.explore import notices, panels, verdict
 from unbend.components.explore.model_bar import model_bar
 from unbend.components.header import header
 from unbend.scene.scene import Scene
@@ -39,7 +39,7 @@ _SIDE: dict[str, Render] = {
     "method": method,
     "rows": rows,
 }
-_ABOVE: dict[str, Render] = {"model-bar": model_bar, "verdict": verdict.verdict, "notices": verdict.notices}
+_ABOVE: dict[str, Render] = {"model-bar": model_bar, "verdict": verdict.verdict, "notices": notices.notices}
 
 
 def layout() -> html.Div:
@@ -91,7 +91,7 @@ def regions(scene: Scene) -> dict[str, w.Children]:
     titles = {EXPLORE: "Explore"} | {key: title for key, (title, _) in TABS.items()}
     found = {"header": header(scene, titles, tab), "lesson": lessons.banner(scene), "dialog": _dialog(scene)}
     if tab != EXPLORE:
-        return found | {"tab": TABS[tab][1](scene)}
+        return found | {"tab": [None if tab == "lessons" else notices.left_out(scene), html.Div(TABS[tab][1](scene))]}
     found |= {f"panel-{name}": panels.panel(scene, name) for name in panels.visible(scene)}
     return found | {name: render(scene) for name, render in (_ABOVE | _SIDE | {"details": details.details}).items()}
 

@@ -1,5 +1,6 @@
 """The Suggest dialog: a few better models, or the advice to keep this one."""
 
+import numpy as np
 from dash import html
 
 from unbend.analysis.advice.suggestion import Advice, suggest
@@ -11,6 +12,7 @@ from unbend.components import widgets as w
 from unbend.components.compare import charts, parts
 from unbend.components.compare.leaderboard import MEANINGS
 from unbend.components.compare.work import attempt
+from unbend.components.explore.notices import without_zeros
 from unbend.scene.scene import Scene
 
 
@@ -40,7 +42,19 @@ def dialog(scene: Scene) -> w.Children:
     everything = w.button("Pin all and compare", "pin_all", value=models) if others else None
     held = " The curves hold the other predictors at typical values." if len(first.predictors) > 1 else ""
     foot = w.note(f"Good residuals lie in a flat, even band.{held}{charts.sampled(first)}")
-    return html.Div([parts.lead(w.prose(_verdict(advice)), everything), *cards, foot], className="suggestions")
+    return html.Div(
+        [parts.lead(w.prose(_verdict(advice)), everything), _stray_zeros(scene, advice), *cards, foot],
+        className="suggestions",
+    )
+
+
+def _stray_zeros(scene: Scene, advice: Advice) -> w.Children:
+    """A slip or two in a long table rules out every log, which is often the answer."""
+    if not advice.given or advice.given.response.levels or np.mean(advice.given.y <= 0) > 0.01:
+        return None
+    button = without_zeros(scene)
+    text = f"A log was not tried, because `{advice.given.response.name}` is not always above zero. If that is a slip:"
+    return None if button is None else w.note(text, button, kind="notice")
 
 
 def _verdict(advice: Advice) -> str:

@@ -13,6 +13,7 @@ from unbend.analysis.language.arguments import number
 from unbend.analysis.language.tree import PLAIN_NAME, Call, Constant, Name, Node, call, is_call
 from unbend.analysis.meaning.algebra import Sum, as_tree, over, plus, power
 from unbend.analysis.meaning.arithmetic import linear_predictor, shifted, single, unlinked, untransformed
+from unbend.analysis.meaning.kinds import kind_of_response
 from unbend.analysis.meaning.phrases import one_line
 from unbend.analysis.meaning.printer import ATOM, POWER, PRODUCT, TEST, Printed, Printer
 from unbend.analysis.meaning.variables import Unwritable
@@ -40,7 +41,11 @@ def equations(fit: Fit) -> Equations:
     outcome = Plain(6)(response.outcome.node)
     if response.levels:
         outcome = f"P({outcome} = {Plain(6).text(response.levels[1])})"
+    elif link != "identity" and not response.chain:
+        # A link models the mean, which is what sets it apart from a transformation.
+        outcome = f"P({outcome} = 1)" if kind_of_response(fit.y) == "binary" else f"mean({outcome})"
     left = Plain(6)(_left(fit)) if response.chain else outcome
+    left = f"mean({left})" if link != "identity" and response.chain else left
     left = left if link == "identity" else f"1/{left}" if link == "inverse" else f"{link}({left})"
     try:
         right = linear_predictor(fit)

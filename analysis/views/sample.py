@@ -8,14 +8,15 @@ import numpy as np
 from unbend.analysis.arrays import Index, Vector
 
 MOST = 2_500
-_EACH_END = 40
+# Many more would draw walls and stripes that the data do not have.
+_EACH_END = 8
 
 
 def shown(length: int, notable: Iterable[Vector] = ()) -> Index:
     """Every row of a short table. Of a long one, a fixed sample and both ends of each of `notable`."""
     if length <= MOST:
         return np.arange(length)
-    return np.unique(np.concatenate([fixed(length, 2_000), *map(_ends, notable)]))
+    return np.unique(np.concatenate([fixed(length, 2_300), *map(_ends, notable)]))
 
 
 @lru_cache(maxsize=16)

@@ -103,11 +103,22 @@ def _row(scene: Scene, term: Term) -> w.Children:
     return html.Div(
         [
             html.Div(parts, className="row"),
+            _codes(scene, shape, key) if shape else None,
             _options(scene, shape, key) if shape and opened else None,
             *(_sliders(scene, term[0], shape, key) if shape else []),
         ],
         className="predictor",
     )
+
+
+def _codes(scene: Scene, shape: Shape, key: str) -> w.Children:
+    """A column of only 1, 2 and 3 is more often three groups than an amount."""
+    if shape != Shape(shape.column) or scene.fit.rows.is_text(shape.column):
+        return None
+    values = np.unique(scene.fit.rows[shape.column][:2_000]).tolist()
+    if not 3 <= len(values) <= 6 or values != list(range(1, len(values) + 1)) or len(scene.fit.y) < 3 * len(values):
+        return None
+    return w.note(f"Only 1 to {len(values)}.", w.button("Treat as categories", "bend", key, "factor", kind="chip"))
 
 
 def _degree(shape: Shape, key: str) -> w.Children:

@@ -13,6 +13,7 @@ from unbend.components import widgets as w
 from unbend.components.controls import is_open, more, number_text
 from unbend.components.explore import frames, profile_panel
 from unbend.components.explore.labels import FAMILIES, POWERS, lambda_text
+from unbend.components.explore.notices import without_zeros
 from unbend.scene.scene import Scene
 from unbend.scene.simulated import is_secret
 
@@ -31,7 +32,7 @@ _KINDS = {
     "positive": "always positive",
     "proportion": "from 0 to 1, like a proportion",
     "binary": "yes or no",
-    "count": "a count",
+    "count": "whole numbers, like a count",
 }
 
 
@@ -45,6 +46,7 @@ def response(scene: Scene) -> w.Children:
             ("kind", scene.gapped(scene.spec), fit.response.outcome.node), lambda: meaning.kind_of_response(fit.y)
         )
     )
+    kind = "never negative" if kind == _KINDS["positive"] and not fit.y.min() else kind
     return html.Section(
         [
             html.H2(["Response", kind and html.Small(kind)]),
@@ -122,7 +124,11 @@ def _past_zero(scene: Scene) -> w.Children:
     y, outcome = scene.fit.y, scene.fit.response.outcome.node
     models = [str(replace(scene.spec, response=each)) for each in ways_past_zero(outcome, y)]
     what = "negative values" if y.min() < 0 else "zeros"
-    return w.note(f"There are {what}, which a plain log cannot take. These can:", *w.ways_out(models, str(scene.spec)))
+    return w.note(
+        f"There are {what}, which a plain log cannot take. These can:",
+        *w.ways_out(models, str(scene.spec)),
+        without_zeros(scene),
+    )
 
 
 def _options(scene: Scene) -> w.Children:

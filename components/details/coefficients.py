@@ -8,6 +8,7 @@ from dash import html
 from unbend.analysis import meaning
 from unbend.analysis.checks import CLEAR
 from unbend.analysis.fit import Fit
+from unbend.analysis.views.leaving import same_units
 from unbend.analysis.words import MISSING, figure, p_value
 from unbend.components import widgets as w
 from unbend.components.details.parts import explained, paged
@@ -48,9 +49,16 @@ def _table(scene: Scene, rows: Any) -> w.Children:
     header = ["Term", *(explained(named.get(key, _COLUMNS[key][0]), _COLUMNS[key][1]) for key in keys)]
     cells = [[row["term"], *((p_value if key == "p_value" else figure)(row[key]) for key in keys)] for row in rows]
     if scene.with_all_rows:
-        before = {row["term"]: figure(row["estimate"]) for row in scene.with_all_rows.coefficients}
+        same = same_units(scene.fit, scene.with_all_rows)
+        before = {
+            row["term"]: figure(row["estimate"]) + " *" * (row["term"] not in same)
+            for row in scene.with_all_rows.coefficients
+        }
         header.insert(2, explained("With all rows", "The estimate if no row were left out."))
         cells = [[*row[:2], before.get(row[0], MISSING), *row[2:]] for row in cells]
+        if any(row[0] not in same for row in cells):
+            why = "* Not in the same units: λ, or this column's scale, is learnt from the rows and changed with them."
+            return html.Div([w.table(header, cells), w.note(why)])
     return w.table(header, cells)
 
 

@@ -36,7 +36,7 @@ def influence(scene: Scene) -> list[w.Children]:
         + "No row comes near, so they may lie outside the plot. " * far
         + "Click a point or drag a box to select rows."
     )
-    advice = "They are ringed in blue. Leave one out to see what it decides; drop it for good only if it is wrong."
+    advice = "They are blue in the plot. Leave one out to see what it decides; drop it for good only if it is wrong."
     return [
         w.card("Leverage and residuals", w.note(reading), w.plot(_figure(scene, top))),
         w.card("Most influential rows", w.note(advice), _listed(scene, top)),

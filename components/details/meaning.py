@@ -9,7 +9,8 @@ from unbend.analysis import meaning, prediction
 from unbend.analysis.fit import Fit
 from unbend.analysis.meaning.phrases import code
 from unbend.analysis.typical import held
-from unbend.analysis.words import figure
+from unbend.analysis.views.cases import Input
+from unbend.analysis.words import figure, listing
 from unbend.components import figure as fig
 from unbend.components import widgets as w
 from unbend.components.details.parts import paged
@@ -24,10 +25,19 @@ def meanings(scene: Scene) -> list[w.Children]:
     sentences = html.Ul([html.Li(w.prose(effect.sentence)) for effect in effects], className="sentences")
     caution = w.note("These describe how the columns go together in this table. They do not show cause.")
     return [
-        w.card("What the model says", sentences, pager, caution),
+        w.card("What the model says", sentences, pager, _held(fit), caution),
         w.card("Effects on one scale", *_ranked(fit)),
         _which_average(fit),
     ]
+
+
+def _held(fit: Fit) -> w.Children:
+    if len(fit.predictors) < 2:
+        return None
+    values = [f"`{name}` = {(each := Input.of(fit, name)).shown(each.typical)}" for name in fit.predictors]
+    return w.note(
+        f"Where a sentence gives values of `{fit.response.name}`, the other predictors are held at {listing(values, 12)}."
+    )
 
 
 def _ranked(fit: Fit) -> list[w.Children]:

@@ -92,7 +92,8 @@ def _qq(scene: Scene) -> Heading:
 def _profile(scene: Scene) -> Heading:
     subjects, chosen = profile_panel.subjects(scene), profile_panel.subject_of(scene)
     title, reading = profile_panel.heading(scene)
-    chooser = w.select("What this panel shows", subjects, chosen, "set", "fourth", kind="quiet")
+    others = {key: label for key, label in subjects.items() if key != chosen}
+    chooser = w.select("What this panel shows", {"": "Show…"} | others, "", "set", "fourth", kind="quiet")
     return title, html.Span(w.prose(reading), className="settled"), [chooser] if len(subjects) > 1 else []
 
 

@@ -11,6 +11,7 @@ from unbend.analysis.language.edits import Shape
 from unbend.analysis.language.tree import Node, is_call, walk
 from unbend.analysis.methods.base import Guide
 from unbend.analysis.profile import CUT, LIMIT, Peak
+from unbend.analysis.words import fixed
 from unbend.components import figure as fig
 from unbend.components import simulator
 from unbend.components.explore.labels import lambda_text
@@ -22,9 +23,9 @@ LAMBDA, METHOD, DRAWS = "lambda", "method", "draws"
 
 def subjects(scene: Scene) -> dict[str, str]:
     """What the panel can show. The first is the default: a method with a choice of its own comes before λ."""
-    own = {METHOD: "Method"} if scene.spec.method_name != "ols" or not scene.twin else {}
+    own = {METHOD: "The method's own curve"} if scene.spec.method_name != "ols" or not scene.twin else {}
     powers = {shape.column: f"Power of {shape.column}" for shape in powered(scene).values()}
-    own |= {LAMBDA: "λ"} if scene.twin else {}
+    own |= {LAMBDA: "Log-likelihood of λ"} if scene.twin else {}
     own |= {f"power:{name}": label for name, label in powers.items()}
     return own | ({DRAWS: "Many draws"} if truth_of(scene.state) else {})
 
@@ -120,7 +121,8 @@ def _likelihood(name: str, grid: Any, values: Any, peak: Peak, now: Any, action:
 def _reading(peak: Peak, value: float | None, name: str) -> str:
     if peak.conf_low is None or peak.conf_high is None:
         return "The curve has no clear peak: the data do not pin it down."
-    interval = f"{lambda_text(peak.conf_low)} to {lambda_text(peak.conf_high)}"
+    places = int(np.clip(np.ceil(-np.log10(peak.conf_high - peak.conf_low + 1e-12)) + 1, 2, 6))
+    interval = f"{fixed(peak.conf_low, places)} to {fixed(peak.conf_high, places)}"
     now = (
         "Click to set it."
         if value is None

@@ -9,9 +9,8 @@ from unbend.analysis import meaning
 from unbend.analysis.checks import Check
 from unbend.analysis.examples import EXAMPLES
 from unbend.analysis.fit import Fit
-from unbend.analysis.words import count, figure, fixed, listing
+from unbend.analysis.words import fixed, listing
 from unbend.components import widgets as w
-from unbend.components.explore.labels import lambda_text
 from unbend.scene.scene import Scene
 from unbend.scene.simulated import is_secret
 
@@ -23,7 +22,6 @@ _CLAUSES = {
     "heavy tails": "have heavy tails",
     "light tails": "have light tails",
 }
-_RANGE_ADVICE = " Transform y (the fit is then a median), use a link (it is a mean), or fit a curve:"
 
 
 def headline_figures(fit: Fit) -> dict[str, list[str]]:
@@ -41,29 +39,6 @@ def verdict(scene: Scene) -> w.Children:
         *w.prose(meaning.headline(fit)),
     ]
     return [html.P(sentences, className="words settled"), html.Div(_figures(scene), className="figures")]
-
-
-def notices(scene: Scene) -> w.Children:
-    checks = {check.code for check in scene.fit.checks}
-    found = [_left_out(scene)] if scene.state.out else []
-    for finding in scene.fit.findings:
-        if finding.code not in checks:
-            advice = _RANGE_ADVICE if finding.code == "out_of_range" and len(finding.ways_out) > 1 else ""
-            found.append(
-                w.note(finding.message + advice, *w.ways_out(finding.ways_out, str(scene.spec)), kind="notice")
-            )
-    if unsettled := [
-        notice
-        for notice in scene.table.notices
-        if notice.choices and notice.column in scene.spec.required(scene.columns)
-    ]:
-        found.append(
-            w.note(unsettled[0].message, w.button("See the Data tab", "set", "tab", "data", kind="chip"), kind="notice")
-        )
-    # With nothing to report, the equation keeps the line, so that the panels do not jump when something is.
-    return found or html.P(
-        scene.memo(("equation", scene.spec), lambda: meaning.equations(scene.fit)).fitted, className="equation settled"
-    )
 
 
 def hint(scene: Scene) -> w.Children:
@@ -92,7 +67,7 @@ def _figures(scene: Scene) -> list[w.Children]:
     measures = {
         "r_squared": ("R²", "The share of the variation that is explained, on the scale that was fitted."),
         "auc": ("AUC", "The chance that an event is ranked above a non-event. 0.5 is a coin toss."),
-        "rmse_original": ("RMSE", f"The typical error, in the units of {name}. Lower is better."),
+        "rmse_original": ("RMSE", f"The typical distance of {name} from the curve that is drawn. Lower is better."),
         "aic_original": ("AIC", f"Fit less a charge for complexity, on the scale of {name}. Lower is better."),
     }
     if scene.fit.solution.link != "identity":
@@ -127,27 +102,3 @@ def measure_text(key: str, value: Any) -> str:
         # Four digits, with trailing zeros, so that the text keeps its width in a drag.
         return fixed(value, max(3 - int(np.floor(np.log10(value or 1))), 0))
     return fixed(value, 1 if key == "aic_original" else 3)
-
-
-def _left_out(scene: Scene) -> w.Children:
-    out, whole, changes = scene.state.out, scene.at(scene.state.changed(out="")), []
-    if scene.with_all_rows:
-        before = {row["term"]: row for row in scene.with_all_rows.coefficients if row["estimate"] is not None}
-        pairs = [
-            (before[row["term"]], row)
-            for row in scene.fit.coefficients
-            if row["term"] in before and row["estimate"] is not None
-        ]
-        if pairs := [pair for pair in pairs if pair[0]["term"] != "(Intercept)"] or pairs:
-            old, new = max(pairs, key=lambda p: abs(p[1]["estimate"] - p[0]["estimate"]) / (p[0]["std_error"] or 1))
-            changes.append(
-                f"the coefficient of `{new['term']}` from {figure(old['estimate'], 3)} to {figure(new['estimate'], 3)}"
-            )
-        if scene.twin and scene.twin.peak and whole.twin and whole.twin.peak:
-            changes.append(
-                f"the best λ from {lambda_text(whole.twin.peak.estimate)} to {lambda_text(scene.twin.peak.estimate)}"
-            )
-    text = f"{count(len(out), 'row')} left out ({listing(out)})." + (
-        f" That moves {listing(changes)}." if changes else ""
-    )
-    return w.note(text, w.button("Put back", "put_back", value=scene.state["out"], kind="chip"), kind="notice out")

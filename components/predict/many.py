@@ -1,5 +1,6 @@
 """Predictions for an uploaded table. The state's key `new` holds its id."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -29,7 +30,10 @@ def predicted(scene: Scene) -> Predicted:
 
     def make() -> Predicted:
         table = store.table(id, scene.owner)
-        return Predicted(table, scene.fit.predict(table))
+        # `temp` stands for `Temp`, unless the file has that too.
+        wanted = {name.casefold(): name for name in scene.fit.predictors if name not in table.frame}
+        frame = table.frame.rename(columns={name: wanted.pop(name.casefold(), name) for name in table.frame})
+        return Predicted(table, scene.fit.predict(replace(table, frame=frame)))
 
     return scene.memo(("predicted", scene.spec, id), make, lambda made: table_bytes(made.table) + 8 * made.results.size)
 

@@ -170,3 +170,27 @@ def test_every_control_has_a_name_and_a_phone_needs_no_sideways_scroll(new_user)
             "all => all.filter(e => !(e.ariaLabel || (e.matches('button') && e.textContent))).map(e => e.outerHTML)"
         )
         assert user.page.locator("button, select, textarea, [role=slider], [role=img]").evaluate_all(unnamed) == []
+
+
+def test_a_stray_zero_can_be_left_out_and_every_tab_says_so(user, tmp_path):
+    table = pd.DataFrame({"x": range(1, 13), "y": [1.2, 2.1, 0, 4.4, 6, 7.9, 11, 15, 19, 28, 36, 51]})
+    table.to_csv(tmp_path / "slip.csv", index=False)
+    user.open().upload(tmp_path / "slip.csv").click("log").click("Leave out row 3", "#trouble")
+    assert (agrees(user, table), user.state.out) == ("log(y) ~ x", (3,))
+    for tab in ("Compare", "Predict", "Data"):
+        assert "1 row left out (3)" in user.click(tab, "#header").text("#tab")
+
+
+def test_coefficients_in_other_units_are_not_compared(user):
+    user.open(data="auto", model="mpg ~ poly(horsepower, 2)", out="1,2,3")
+    assert "moves the fitted mpg by up to" in user.text("#notices")
+    assert "Not in the same units" in user.text("#details")
+
+
+def test_quick_hands_get_what_they_meant(user):
+    user.open(data="auto").page.get_by_role("textbox", name="Model", exact=True).fill("mpg ~ weight + year")
+    assert user.click("Pin").state.pins == ["mpg ~ weight + year"]
+    user.click("Influence").page.locator("#details [data-action=leave_out]").first.dblclick(delay=150)
+    assert len(user.settle().state.out) == 1
+    assert "takes one predictor" in user.choose("Method", "curve(power)").trouble
+    assert user.click("Dismiss").choose("Response", "horsepower").state.pins == ["mpg ~ weight + year"]

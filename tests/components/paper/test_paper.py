@@ -86,7 +86,8 @@ def test_names_stay_text():
     fit = unbend.fit(table, "log(`$x$`) ~ " + " + ".join(f"`{name}`" for name in NAMES[:3]) + " + g")
     name, svg = file(scene_of(fit, along=NAMES[1], colour="g"), "fit.svg")
     assert name == "b-x-b-1-1-quit-fit.svg"
-    assert sorted(each for each in labels(svg) if each in NAMES) == sorted([*NAMES, "$x$", "<b>x</b>"])
+    assert sorted(each for each in labels(svg) if each in NAMES) == sorted([*NAMES, "<b>x</b>"])
+    assert "$x$, adjusted" in labels(svg)
     for html in (report(fit, ["`$x$` ~ `<b>x</b>`", "<b>y</b> ~"]), notebook_html(fit)):
         assert all(name in Page(html).text for name in NAMES)
         assert "b" not in Page(html).tags
