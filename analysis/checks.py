@@ -25,13 +25,17 @@ State = Literal["good", "slight", "bad", "unknown"]
 
 @dataclass(frozen=True)
 class Check:
-    """`slight` means too small to matter, or too faint to be sure of. `short` is a few words."""
+    """`slight` means too small to matter, or too faint to be sure of. `short` is a few words.
+
+    `along` names where a clear bend is, as the message does.
+    """
 
     code: str
     title: str
     state: State
     short: str
     message: str
+    along: str = ""
 
 
 def run_checks(solution: Solution, pagan: diagnostics.Test, shapiro: diagnostics.Test) -> list[Check]:
@@ -66,12 +70,12 @@ def _sign(p_value: float, large: bool) -> Literal["none", "small", "faint", "cle
     return "none" if not p_value < CLEAR else "small" if not large else "clear" if p_value < CLEAR / 3 else "faint"
 
 
-def _curvature(solution: Solution, residuals: Vector) -> Verdict:
+def _curvature(solution: Solution, residuals: Vector) -> Verdict | tuple[State, str, str, str]:
     if (bend := clearest_bend(solution, residuals)) is None:
         return "good", "no bend", "There is no numeric predictor along which the residuals could bend."
     match _sign(bend.p_value, bend.share > BEND):
         case "clear":
-            return "bad", "bends", f"The residuals bend along {bend.along}, so the model misses the shape."
+            return "bad", "bends", f"The residuals bend along {bend.along}, so the model misses the shape.", bend.along
         case "faint":
             return "slight", "may bend", f"The residuals may bend along {bend.along}, but the sign is faint."
         case "small":

@@ -34,7 +34,7 @@ def clearest_bend(solution: Solution, residuals: Vector) -> Bend | None:
     """None if there is no numeric predictor."""
     if not (axes := _axes(solution)):
         return None
-    basis = solution.basis if solution.basis is not None else np.full((solution.nobs, 1), solution.nobs**-0.5)
+    basis = _basis(solution)
     gram, across, along = _products(axes, basis, residuals, solution.root_weights)
     # Behind a link the residuals are not quite orthogonal to the design.
     inside = residuals @ basis
@@ -43,10 +43,26 @@ def clearest_bend(solution: Solution, residuals: Vector) -> Bend | None:
     new = sizes > 1e-11 * gram[:, :1, 0]
     explained = np.where(new, np.einsum("aij,ai->aj", directions, along) ** 2 / sizes, 0).sum(axis=1)
     share, df = np.minimum(explained / total, 1), new.sum(axis=1)
-    rest = solution.df_residual - df
+    rest = min(solution.df_residual, solution.nobs - basis.shape[1]) - df
     p_values = np.nan_to_num(scipy.special.fdtrc(df, rest, share / df / ((1 - share) / rest)), nan=1)
     worst = int(np.lexsort((-share, p_values))[0])
     return Bend(axes[worst].name, share[worst], p_values[worst] * len(axes))
+
+
+def _basis(solution: Solution) -> Matrix:
+    """A penalised fit has none of its own. Its design's serves, if that leaves enough residuals to test."""
+    if solution.basis is not None:
+        return solution.basis
+    basis = solution.problem.weighted_basis[0]
+    return basis if 2 * basis.shape[1] < len(basis) else np.full((len(basis), 1), len(basis) ** -0.5)
+
+
+def _shows(fitted: Vector, residuals: Vector) -> bool:
+    """Whether a bend can be seen in the plot. The F test alone also answers to interactions, which cannot."""
+    some = slice(None, None, len(fitted) // 20_000 + 1)
+    t, r = fitted[some] - fitted[some].mean(), residuals[some] - residuals[some].mean()
+    powers = np.vander(t / (np.abs(t).max() or 1), 4)
+    return bool(np.sum((powers @ np.linalg.lstsq(powers, r)[0]) ** 2) > 0.01 * (r @ r))
 
 
 def _products(axes: list[_Axis], basis: Matrix, residuals: Vector, roots: Vector | None) -> tuple[Matrix, ...]:
@@ -86,7 +102,7 @@ def _axes(solution: Solution) -> list[_Axis]:
         if isinstance(values, np.ndarray):
             found.append((f"`{name}`", values.ravel(), min(max(len(nodes), 1), 10)))
     # With one predictor the fitted values tell nothing new, and behind a link they are not linear in the design.
-    if len(predictors) > 1 and solution.link == "identity":
+    if len(predictors) > 1 and solution.link == "identity" and _shows(solution.fitted, solution.residuals):
         found.append(("the fitted values", solution.fitted, 1))
     axes = (_Axis(name, values, degree, values.min(), values.max()) for name, values, degree in found)
     return [axis for axis in axes if 1e-12 * abs(axis.high) + 1e-300 < axis.high - axis.low < np.inf]

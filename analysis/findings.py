@@ -86,7 +86,7 @@ def _response(fit: "Fit") -> Iterator[Finding]:
         yield Finding("back_transform_undefined", message)
     if np.isfinite(fit.solution.log_lik) and not np.isfinite(fit.log_lik_original):
         ways = (str(replace(fit.spec, response=each)) for each in ways_past_zero(response.outcome.node, fit.y))
-        message = f"`{response.node}` is flat or upright at zero, and `{name}` has zeros, so there is no AIC in its units. These have one:"
+        message = f"`{name}` has zeros, where `{response.node}` gives no likelihood and so no AIC. A shift mends that."
         yield Finding("no_likelihood", message, tuple(ways))
 
 

@@ -120,10 +120,19 @@ class Profile:
         return np.where(np.isfinite(values), values, NO_LIKELIHOOD).reshape(np.shape(lambdas))[()]
 
     def sketch(self, lambdas: Vector) -> Vector:
-        """For drawing. On a long table it interpolates between 13 exact points, closer than a pixel shows."""
+        """For drawing. On a long table it interpolates between 17 exact points.
+
+        Around its top the curve is −n/2 log(1 + (d / width)²), however sharp that is. So it is smooth in asinh(d / width).
+        """
         if len(self.logs) <= LONG:
             return self(lambdas)
-        return Chebyshev.interpolate(self, 12, [lambdas.min(), lambdas.max()])(lambdas)
+        top, (low, high) = self.peak.estimate, self.peak.interval
+        width = min(max((high - low) / 4 * len(self.logs) ** 0.5, 1e-6), 1)
+        stretched = np.arcsinh((lambdas - top) / width)
+        curve = Chebyshev.interpolate(
+            lambda at: self(top + width * np.sinh(at)), 16, [stretched.min(), stretched.max()]
+        )
+        return curve(stretched)
 
     @cached_property
     def peak(self) -> Peak:

@@ -51,7 +51,7 @@ def _as_iso(text: str) -> str:
     """A date in any spelling that the reader takes without doubt."""
     with suppress(UnbendError):
         table = read(pd.DataFrame({"date": [text]}), types={"date": "date"})
-        if not table.notices and pd.notna(value := table.frame["date"][0]):
+        if not (table.notices or text.isdecimal()) and pd.notna(value := table.frame["date"][0]):
             return str(value).removesuffix(" 00:00:00")
     return text
 

@@ -123,7 +123,7 @@ class Scene:
             return sample.shown(len(fit.y))
 
         def choose() -> Index:
-            fits = map(twin.at, (twin.peak.estimate, 1.0)) if twin and twin.peak else [fit]
+            fits = map(twin.at, (twin.peak.estimate, 1.0)) if twin and twin.peak and twin.solution.takes_many else [fit]
             numeric = [fit.rows[name] for name in fit.predictors if not fit.rows.is_text(name)][:5]
             return sample.shown(len(fit.y), [fit.y, *numeric, *(each.solution.residuals for each in fits)])
 

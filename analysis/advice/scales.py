@@ -63,7 +63,7 @@ _SCALES = {
 _OFFERED: dict[Kind, tuple[str, ...]] = {
     "binary": ("binomial(logit)", "binomial(probit)"),
     "pair": ("",),
-    "count": ("", "log", "log1p", "sqrt", "cube root", "1/", "square", "poisson(log)", "negbin(log)"),
+    "count": ("", "log", "log1p", "sqrt", "cube root", "1/", "square", "poisson(log)", "negbin(log)", "gamma(log)"),
     "share": ("", "logit", "log", "sqrt", "1/", "square", "boxcox", "quasibinomial(logit)", "gaussian(log)"),
     "positive": ("", "log", "sqrt", "1/", "cube root", "square", "boxcox", "gamma(log)", "gaussian(log)"),
     "zeros": ("", "log1p", "sqrt", "cube root", "yeojohnson", "gaussian(log)"),

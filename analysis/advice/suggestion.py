@@ -75,8 +75,14 @@ def suggest(
     # A model that cannot be fitted loses to anything.
     old = old if given else replace(old, score=np.inf)
     others = [each for each in ranked if given is None or each.spec != old.spec]
+    simple = (each for each in others if not _curved(each) and each.spec.method == old.spec.method)
+    plain = next((each for each in simple if each.beats(old)), None)
     others = _distinct(others[:1] + [each for each in others[1:] if given is None or each.rmse <= WORSE * old.rmse])
-    better = [each for each in others if each.beats(old)][:MOST]
+    better = [each for each in others if each.beats(old)]
+    if plain and plain not in better[:MOST]:
+        # The best without a polynomial, a spline or a new link always has a place.
+        better = [*[each for each in better if each.score <= plain.score and each is not plain][: MOST - 1], plain]
+    better = better[:MOST]
     shown = better or [each for each in others if each.score < old.score + CLOSE][: MOST - 2]
     found = []
     for place, new in enumerate(shown):
@@ -147,11 +153,14 @@ def _distinct(ranked: list[Candidate]) -> list[Candidate]:
         # A fitted power that lands on a named one says nothing new.
         twin = is_call(each.spec.response, "boxcox") and any(other.misfit < each.misfit + 1 for other in chosen)
         # One curve on each bent scale is enough, and leaves room for plain logs.
-        curved = any(form.changes and form.shape and form.shape.degree > 1 for form in each.forms)
-        crowded = curved and each.scale.effort > 0 and any(other.scale == each.scale for other in chosen)
+        crowded = _curved(each) and each.scale.effort > 0 and any(other.scale == each.scale for other in chosen)
         if (easier or rival) and not (twin or crowded):
             chosen.append(each)
     return chosen
+
+
+def _curved(candidate: Candidate) -> bool:
+    return any(form.changes and form.shape and form.shape.degree > 1 for form in candidate.forms)
 
 
 def _with_penalty(new: Spec, given: Spec) -> Spec:

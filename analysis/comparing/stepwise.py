@@ -89,6 +89,8 @@ def _walk(
     margins = [{place for place, other in enumerate(sets) if other < term} for term in sets]
     worth = scorer.worth(chosen)
     if not np.isfinite(worth.log_lik):
+        if cause := next((each for each in largest.findings if each.code == "no_likelihood"), None):
+            raise UnbendError(cause.message, ways_out=cause.ways_out)
         raise UnbendError(
             "This model passes through every point, so no criterion can judge it. Start from fewer terms."
             if largest.solution.perfect

@@ -24,6 +24,8 @@ from unbend.analysis.transformations.families import YeoJohnson
 
 _ALL_RESIDUALS = 120
 _NODES = 24
+# The limits hold a number for each pair of coefficients.
+_MOST_FOR_LIMITS = 60
 
 
 def outputs(fit: Fit) -> tuple[dict[str, tuple[str, Node]], list[str]]:
@@ -40,6 +42,8 @@ def outputs(fit: Fit) -> tuple[dict[str, tuple[str, Node]], list[str]]:
     trees["mean"] = ("Probability" if fit.response.levels else "Mean", _mean(fit, center, notes))
     if not isinstance(solution, LeastSquares):
         return trees, [*notes, "Only least squares and robust fits have formulas for the prediction limits."]
+    if solution.rank > _MOST_FOR_LIMITS:
+        return trees, [*notes, "With this many coefficients, the prediction limits are too long for a spreadsheet."]
     if not np.isfinite(root := _covariance_root(solution)).all():
         return trees, [*notes, "This fit has no standard errors, so it has no prediction limits."]
     margin = _margin(fit, root)

@@ -92,7 +92,11 @@ def _errors(found: Sweep, rows: list[Row]) -> w.Children:
     # A perfect fit has no place on a log axis.
     floor = np.fmin.reduce(cv) - 1.5 if log else 0
     x, training = np.arange(len(rows)), np.where(training < floor, np.nan, training)
-    layers = [fig.band(x, low, high, "trend", 0.12), fig.line(x, training, "muted"), fig.line(x, cv, "trend")]
+    layers = [
+        fig.line(x.repeat(3), np.column_stack([low, high, low * np.nan]).ravel(), "trend", width=1),
+        fig.line(x, training, "muted"),
+        fig.line(x, cv, "trend"),
+    ]
     layers += [fig.points(x, training, colour="muted"), fig.points(x, cv, colour="trend")]
     layers += [fig.rule(x=found.degree - 1, label="enough")] if found.degree else []
     label, kind = ("RMSE, log scale", "log") if log else ("RMSE", "number")
@@ -100,7 +104,7 @@ def _errors(found: Sweep, rows: list[Row]) -> w.Children:
     degrees = fig.categories("Degree", [str(row["degree"]) for row in rows])
     return parts.card(
         "Error by degree",
-        "A higher degree fits its own rows better. Where the error on unseen rows stops falling, it is fitting noise.",
+        "A higher degree tends to fit its own rows better. Where the error on unseen rows stops falling, it is fitting noise.",
         w.plot(fig.Figure("Training and cross-validated error by degree", degrees, y, layers), kind="tall"),
         w.legend({"Training rows": "muted", "Unseen rows (cross-validated), ± one standard error": "trend"}),
     )

@@ -35,9 +35,7 @@ def _held(fit: Fit) -> w.Children:
     if len(fit.predictors) < 2:
         return None
     values = [f"`{name}` = {(each := Input.of(fit, name)).shown(each.typical)}" for name in fit.predictors]
-    return w.note(
-        f"Where a sentence gives values of `{fit.response.name}`, the other predictors are held at {listing(values, 12)}."
-    )
+    return w.note(f"Values of `{fit.response.name}` are for the other predictors held at {listing(values, 12)}.")
 
 
 def _ranked(fit: Fit) -> list[w.Children]:

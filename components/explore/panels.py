@@ -82,7 +82,16 @@ def _residuals(scene: Scene) -> Heading:
     chooser = w.select(
         "Plot the residuals against", options, residual_panels.against_of(scene), "set", "against", kind="quiet"
     )
-    return "Residuals", ["Aim for a flat, even band. ", *map(_state, scene.fit.checks[:2])], [chooser]
+    shape, spread = scene.fit.checks[:2]
+    name = shape.along.strip("`")
+    # With one predictor, the fitted values show the same bend.
+    elsewhere = name in options and name != residual_panels.against_of(scene) and len(scene.fit.predictors) > 1
+    link = (
+        w.button(f"along {name}", "set", "against", name, kind="link settled", title="Show the bend")
+        if elsewhere
+        else None
+    )
+    return "Residuals", ["Aim for a flat, even band. ", _state(shape), link, _state(spread)], [chooser]
 
 
 def _qq(scene: Scene) -> Heading:

@@ -92,11 +92,14 @@ def figures(scene: Scene, fit: Fit) -> list[fig.Figure]:
     if subject != LAMBDA:
         curve, peak, value = power_of(scene, _variable(scene, subject))
         grid = np.linspace(min(-3, peak.estimate), max(3, peak.estimate), 31)
-        return [_likelihood("Power", grid, curve(grid), peak, value, "power")]
+        values = scene.memo(("power curve", peak), lambda: curve(grid))
+        return [_likelihood("Power", grid, values, peak, value, "power")]
     assert scene.twin and scene.twin.peak
     profile, peak, (low, high) = scene.twin.profile, scene.twin.peak, reach(scene)
     assert profile
-    grid = np.linspace(low, high, 81)
+    # With more points near the top, which a close fit makes sharp.
+    near = peak.estimate + np.outer([-1, 1], np.geomspace(0.002, 0.2, 12)).ravel()
+    grid = np.union1d(np.linspace(low, high, 81), np.clip([*near, peak.estimate], low, high))
     values = scene.memo(("profile", scene.without_lambda, low, high), lambda: profile.sketch(grid))
     now = fit.response.family.lambda_ if fit.response.family else scene.dial.value
     return [_likelihood("λ", grid, values, peak, now, "lambda")]

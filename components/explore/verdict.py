@@ -15,7 +15,6 @@ from unbend.scene.scene import Scene
 from unbend.scene.simulated import is_secret
 
 _CLAUSES = {
-    "bends": "bend",
     "grows": "fan out",
     "shrinks": "narrow",
     "uneven": "spread unevenly",
@@ -54,7 +53,11 @@ def _judgement(checks: list[Check]) -> tuple[str, str]:
     if not failed:
         rows = "" if checks[3].state == "unknown" else ", and no row dominates"
         return "good", f"The residuals show no clear bend, funnel or skew{rows}."
-    clauses = [_CLAUSES.get(check.short, f"are {check.short}") for check in failed if check.code != "influential"]
+    clauses = [
+        f"bend along {check.along}" if check.along else _CLAUSES.get(check.short, f"are {check.short}")
+        for check in failed
+        if check.code != "influential"
+    ]
     first = (
         [f"The residuals {listing(clauses)}."] if clauses and len(failed) > 1 else [failed[0].message] * bool(clauses)
     )
