@@ -13,7 +13,7 @@ from unbend.analysis.language.spec import Spec
 from unbend.analysis.language.terms import variables
 from unbend.analysis.language.tree import Call, Name, Node, call, is_call, names
 from unbend.callbacks.action import Action, typed_number
-from unbend.components.controls.predictors import is_numeric
+from unbend.components.controls.shapes import is_numeric
 from unbend.components.explore import profile_panel
 from unbend.scene.scene import Scene
 from unbend.scene.state import State

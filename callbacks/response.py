@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language import edits
-from unbend.analysis.language.tree import Name, Node, call, names
+from unbend.analysis.language.tree import Call, Name, Node, call, names
 from unbend.callbacks.action import Action, typed_number
 from unbend.components.explore import profile_panel
 from unbend.scene.scene import Scene
@@ -27,7 +27,7 @@ def log_response(scene: Scene, _: str, on: str) -> State:
 
 def transform(scene: Scene, _: str, name: str) -> State:
     inner = scene.dial.inner
-    plain = inner if isinstance(inner, Name) or not hasattr(inner, "function") else call("I", edits.bare(inner))
+    plain = call("I", edits.bare(inner)) if isinstance(inner, Call) else inner
     return _with(scene, call("/", 1, inner) if name == "inverse" else call(name, edits.bare(inner)) if name else plain)
 
 

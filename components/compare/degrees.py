@@ -104,7 +104,7 @@ def _errors(found: Sweep, rows: list[Row]) -> w.Children:
     degrees = fig.categories("Degree", [str(row["degree"]) for row in rows])
     return parts.card(
         "Error by degree",
-        "A higher degree tends to fit its own rows better. Where the error on unseen rows stops falling, it is fitting noise.",
+        "A higher degree tends to fit its own rows better. Once the error on unseen rows stops falling, it fits noise.",
         w.plot(fig.Figure("Training and cross-validated error by degree", degrees, y, layers), kind="tall"),
         w.legend({"Training rows": "muted", "Unseen rows (cross-validated), ± one standard error": "trend"}),
     )

@@ -9,43 +9,14 @@ from unbend.analysis.language.edits import Shape, term_node
 from unbend.analysis.language.terms import Term
 from unbend.analysis.language.tree import Call, Node, is_call
 from unbend.components import widgets as w
-from unbend.components.controls import is_open, more, number_text
+from unbend.components.controls import is_open, more
+from unbend.components.controls.shapes import for_all, is_numeric, options
 from unbend.components.explore import profile_panel
 from unbend.components.explore.labels import lambda_text
 from unbend.scene.scene import Scene
 
 MOST_DEGREE = 10
 MOST_DF = 20
-BENDS = {
-    "": "None",
-    "log": "Natural log",
-    "log10": "Log, base 10",
-    "log2": "Log, base 2",
-    "log1p": "log(1 + x)",
-    "sqrt": "Square root",
-    "inverse": "Reciprocal",
-    "power": "Best-fitting power (Box-Tidwell)",
-    "boxcox": "Most normal (Box-Cox)",
-    "yeojohnson": "Most normal (Yeo-Johnson)",
-    "factor": "Treat as categories",
-}
-BASES = {"poly": "Polynomial, orthogonal", "raw": "Polynomial, raw", "ns": "Natural spline", "bs": "B-spline"}
-RESCALINGS = {
-    "": "None",
-    "center": "Centre",
-    "scale": "Standardise",
-    "minmax": "Min-max, 0 to 1",
-    "meannorm": "Mean normalisation",
-    "unitnorm": "Unit norm",
-    "robustscale": "Robust: median, IQR",
-}
-POOLING = {
-    "": "Keep them",
-    "0.01": "Pool under 1%",
-    "0.02": "Pool under 2%",
-    "0.05": "Pool under 5%",
-    "0.1": "Pool under 10%",
-}
 _LISTED = 25
 
 
@@ -61,7 +32,7 @@ def predictors(scene: Scene) -> w.Children:
     return html.Section(
         [
             html.H2(["Predictors", more(scene, "predictors", "Options for all predictors")]),
-            _for_all(scene) if is_open(scene, "predictors") else None,
+            for_all(scene) if is_open(scene, "predictors") else None,
             *(_row(scene, term) for term in listed),
             w.button(f"Show all {len(spec.terms)}", "set", "listed", "1", kind="quiet")
             if listed != spec.terms
@@ -76,10 +47,6 @@ def predictors(scene: Scene) -> w.Children:
             ),
         ]
     )
-
-
-def is_numeric(scene: Scene, shape: Shape) -> bool:
-    return not scene.fit.rows.is_text(shape.column) and shape.bend not in ("factor", "other")
 
 
 def _title(term: Term) -> str:
@@ -104,7 +71,7 @@ def _row(scene: Scene, term: Term) -> w.Children:
         [
             html.Div(parts, className="row"),
             _codes(scene, shape, key) if shape else None,
-            _options(scene, shape, key) if shape and opened else None,
+            options(scene, shape, key) if shape and opened else None,
             *(_sliders(scene, term[0], shape, key) if shape else []),
         ],
         className="predictor",
@@ -124,15 +91,15 @@ def _codes(scene: Scene, shape: Shape, key: str) -> w.Children:
 def _degree(shape: Shape, key: str) -> w.Children:
     spline = shape.basis in ("ns", "bs")
     degrees = sorted({*range(3 if shape.basis == "bs" else 1, (MOST_DF if spline else MOST_DEGREE) + 1), shape.degree})
-    options = {str(degree): f"{'df' if spline else 'deg'} {degree}" for degree in degrees}
-    return w.select(f"Degree of {shape.column}", options, str(shape.degree), "degree", key, kind="small")
+    choices = {str(degree): f"{'df' if spline else 'deg'} {degree}" for degree in degrees}
+    return w.select(f"Degree of {shape.column}", choices, str(shape.degree), "degree", key, kind="small")
 
 
 def _components(node: Node) -> w.Children:
     assert isinstance(node, Call)
-    options = {str(k): f"keep {k}" for k in range(1, min(len(node.args), 20) + 1)}
+    choices = {str(k): f"keep {k}" for k in range(1, min(len(node.args), 20) + 1)}
     return w.select(
-        "Components to keep", options, str(dict(node.keywords).get("k", 2)), "components", node, kind="small"
+        "Components to keep", choices, str(dict(node.keywords).get("k", 2)), "components", node, kind="small"
     )
 
 
@@ -161,53 +128,6 @@ def _sliders(scene: Scene, node: Node, shape: Shape, key: str) -> list[w.Childre
         )
         parts.append(w.labelled("Spline df", w.live(name, str(shape.degree), "readout"), slider))
     return parts
-
-
-def _options(scene: Scene, shape: Shape, key: str) -> w.Children:
-    name, rows = shape.column, []
-    if not scene.fit.rows.is_text(name):
-        rows.append(
-            w.labelled(
-                "Transform", w.select(f"Transform {name}", BENDS, shape.bend.replace("other", "factor"), "bend", key)
-            )
-        )
-    if is_numeric(scene, shape):
-        rows += [
-            w.labelled("Curve", w.select(f"Curve in {name}", BASES, shape.basis, "basis", key)),
-            w.labelled("Rescale", w.select(f"Rescale {name}", RESCALINGS, shape.rescale, "rescale", key)),
-            w.labelled(
-                "Units",
-                html.Span("×"),
-                w.field(f"Multiply {name} by", number_text(shape.times), "times", key),
-                html.Span("+"),
-                w.field(f"Add to {name}", number_text(shape.plus), "plus", key),
-            ),
-        ]
-    else:
-        share = number_text(shape.option or 0.05) if shape.bend == "other" else ""
-        rows.append(
-            w.labelled("Rare levels", w.select(f"Rare levels of {name}", {share: share} | POOLING, share, "pool", key))
-        )
-    filling = {
-        "": "Leave those rows out",
-        "1": "Fill with the median" if is_numeric(scene, shape) else "Fill with the commonest",
-    }
-    rows.append(w.labelled("Gaps", w.select(f"Gaps in {name}", filling, "1" if shape.impute else "", "impute", key)))
-    return html.Div(rows, className="options")
-
-
-def _for_all(scene: Scene) -> w.Children:
-    used = {shape.rescale for node in scene.spec.variables if (shape := Shape.of(node)) and is_numeric(scene, shape)}
-    current = used.pop() if len(used) == 1 else "mixed" if used else ""
-    rescalings = RESCALINGS | ({"mixed": "Mixed"} if current == "mixed" else {})
-    pca = any(is_call(node, "pca") for node in scene.spec.variables)
-    buttons = [
-        w.button("Add all columns", "add_all", title="All but ids, names and constants"),
-        w.toggle("Intercept", scene.spec.intercept, "intercept"),
-        w.toggle("PCA", pca, "pca", title="Replace the numeric predictors by their principal components"),
-    ]
-    chooser = w.labelled("Rescale all", w.select("Rescale all predictors", rescalings, current, "rescale_all"))
-    return html.Div([chooser, html.Div(buttons, className="row wrap")], className="options")
 
 
 def _curve_input(scene: Scene) -> w.Children:

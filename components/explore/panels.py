@@ -65,7 +65,7 @@ def _fit(scene: Scene) -> Heading:
     elif len(fit.predictors) > 1 and is_binary(fit):
         reading = "The curve holds the other predictors at typical values. The points are as observed."
     elif len(fit.predictors) > 1:
-        reading = "Aim for points along the curve. Both are adjusted to typical values of the other predictors."
+        reading = "Aim for points along the curve. Other predictors are held at typical values."
     else:
         reading = "Aim for points along the curve." + (
             "" if fit.solution.absent else " Bands: 95% confidence and prediction."
@@ -73,7 +73,7 @@ def _fit(scene: Scene) -> Heading:
     if fit_panel.true_curve(scene, fit, along):
         reading = "Aim for the truth: the dashed green line."
     if len(scene.shown) < len(fit.y):
-        reading = f"Drawing {len(scene.shown):,} of {len(fit.y):,} rows, with the extremes. {reading}"
+        reading = f"{reading.partition('. ')[0].rstrip('.')}. Drawing {len(scene.shown):,} of {len(fit.y):,} rows, with the extremes."
     return "Fit", reading, tools
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from unbend.analysis import tuning
 from unbend.analysis.fit import Fit
 from unbend.analysis.language.edits import Shape
-from unbend.analysis.language.tree import Node, is_call, walk
+from unbend.analysis.language.tree import Call, Node, walk
 from unbend.analysis.methods.base import Guide
 from unbend.analysis.profile import CUT, LIMIT, Peak
 from unbend.analysis.words import fixed
@@ -41,9 +41,9 @@ def powered(scene: Scene) -> dict[Node, Shape]:
 
 def power_of(scene: Scene, variable: Node) -> tuple[Callable[[Any], Any], Peak, float]:
     """The log-likelihood of the variable's power, its peak, and the power in use."""
-    node = next(each for each in walk(variable) if is_call(each, "power"))
+    node = next(each for each in walk(variable) if isinstance(each, Call) and each.function == "power")
     value = next(row["lambda"] for row in scene.fit.steps if row["term"] == str(node))
-    rest = scene.spec.swapped(node, getattr(node, "args", [node])[0])
+    rest = scene.spec.swapped(node, node.args[0])
     curve, peak = scene.memo(
         ("power", rest, powered(scene)[variable].column),
         lambda: tuning.power_profile(scene.fit, node),

@@ -80,12 +80,7 @@ def _figures(scene: Scene) -> list[w.Children]:
         )
     parts = []
     for key, (label, title) in measures.items():
-        # AIC is the profile in other words, so a challenge hides it too.
-        if (
-            summary[key] is None
-            and key != "rmse_original"
-            and not (key == "aic_original" and scene.twin and scene.twin.solution.takes_many)
-        ) or (key == "aic_original" and is_secret(scene.state)):
+        if not _is_shown(scene, key):
             continue
         comparable = key != "r_squared" and not (key == "aic_original" and scene.fit.solution.discrete)
         was = before.get(key) if comparable else None
@@ -96,6 +91,15 @@ def _figures(scene: Scene) -> list[w.Children]:
     total = len(scene.table.frame)
     of = html.Small(f"of {total:,}") if summary["nobs"] < total else None
     return [*parts, html.Div([html.Span("Rows"), html.Span(f"{summary['nobs']:,}", className="value"), of])]
+
+
+def _is_shown(scene: Scene, key: str) -> bool:
+    """A figure that this fit lacks keeps its place if a drag could fill it."""
+    if key == "aic_original" and is_secret(scene.state):
+        # It is the profile in other words.
+        return False
+    dragged = scene.twin is not None and scene.twin.solution.takes_many and key != "auc"
+    return dragged or key == "rmse_original" or scene.fit.summary[key] is not None
 
 
 def measure_text(key: str, value: Any) -> str:
