@@ -1,1 +1,1 @@
-"""Tables in, results out. Nothing here imports Dash or plotly."""
+"""Tables in, results out. Nothing here imports Dash or draws."""

@@ -1,4 +1,4 @@
-"""The shapes that values take, and the walk over a long table that keeps its temporaries in the cache."""
+"""The shapes that values take, and what is done to any array of them, however long."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -19,7 +19,10 @@ MAX_CELLS = 250_000_000
 
 
 def blocks(length: int, width: int = 1) -> Iterator[slice]:
-    """Slices of about 128,000 cells each, for work that has `width` cells for each of `length` items."""
+    """Slices of about 128,000 cells each, for work that has `width` cells for each of `length` items.
+
+    They keep its temporaries in the cache.
+    """
     step = max(2**17 // max(width, 1), 1)
     return (slice(start, start + step) for start in range(0, length, step))
 
@@ -28,6 +31,11 @@ def dot(a: Vector, b: Vector) -> Any:
     """Along the rows."""
     with np.errstate(all="ignore"):
         return np.vecdot(a, b)
+
+
+def thinned(values: Vector, most: int) -> Vector:
+    """At most so many, at even steps."""
+    return values[:: len(values) // most + 1]
 
 
 def plain(value: Any) -> Any:
@@ -53,3 +61,15 @@ def records(**columns: Any) -> list[dict[str, Any]]:
 def _cells(column: Any) -> list[Any]:
     whole = isinstance(column, np.ndarray) and column.dtype.kind in "fi" and np.isfinite(column).all()
     return column.tolist() if whole else plain(list(column))
+
+
+def gram(basis: Matrix, weights: Vector) -> Matrix:
+    """The weighted cross-products of the columns."""
+    parts = blocks(len(basis), min(basis.shape[1], 32))
+    return np.sum([(basis[part].T * weights[part]) @ basis[part] for part in parts], axis=0)
+
+
+def count_distinct(x: Vector, enough: int) -> int:
+    """Exact below `enough`. The first rows mostly settle it, which spares a sort of all."""
+    early = len(np.unique(x[: 50 * enough]))
+    return early if early >= enough else len(np.unique(x))

@@ -136,7 +136,7 @@ def _influence(solution: Solution) -> Verdict:
         return "unknown", "cannot tell", "This method has no measure of a row's influence."
     numbers, heavy = solution.problem.rows.numbers, np.flatnonzero(cooks > COOKS)
     if not len(heavy):
-        if len(alone := numbers[leverage > 1 - 1e-10]):
+        if len(alone := numbers[np.isnan(solution.room)]):
             return (
                 "slight",
                 "fitted exactly",

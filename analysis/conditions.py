@@ -25,10 +25,9 @@ def conditions(table: Table, name: str) -> dict[str, str]:
         Constant(date_text(each)) if rows.is_date(name) else Constant(each) if isinstance(each, str) else as_node(each)
         for each in values
     ]
+    labels = [each if rows.is_text(name) else str(node) for each, node in zip(values, nodes, strict=True)]
     return {
-        str(
-            call(operator, Name(name), node)
-        ): f"{_WORDS[operator]} {getattr(node, 'value', node) if isinstance(value, str) else node}"
+        str(call(operator, Name(name), node)): f"{_WORDS[operator]} {label}"
         for operator in operators
-        for node, value in zip(nodes, values, strict=True)
+        for node, label in zip(nodes, labels, strict=True)
     }

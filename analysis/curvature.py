@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from unbend.analysis.arrays import Matrix, Vector, blocks, dot
+from unbend.analysis.arrays import Matrix, Vector, blocks, dot, thinned
 from unbend.analysis.language.tree import Node, names
 from unbend.analysis.methods.base import Solution
 
@@ -59,8 +59,8 @@ def _basis(solution: Solution) -> Matrix:
 
 def _shows(fitted: Vector, residuals: Vector) -> bool:
     """Whether a bend can be seen in the plot. The F test alone also answers to interactions, which cannot."""
-    some = slice(None, None, len(fitted) // 20_000 + 1)
-    t, r = fitted[some] - fitted[some].mean(), residuals[some] - residuals[some].mean()
+    fitted, residuals = thinned(fitted, 20_000), thinned(residuals, 20_000)
+    t, r = fitted - fitted.mean(), residuals - residuals.mean()
     powers = np.vander(t / (np.abs(t).max() or 1), 4)
     return bool(np.sum((powers @ np.linalg.lstsq(powers, r)[0]) ** 2) > 0.01 * (r @ r))
 

@@ -9,7 +9,7 @@ from unbend.analysis.language.edits import Shape, bare, with_terms
 from unbend.analysis.language.spec import Spec
 from unbend.analysis.language.terms import Term
 from unbend.analysis.language.tree import Call, Constant, Name, Node, call, names
-from unbend.analysis.response import family_options
+from unbend.analysis.transformations.peeling import family_options
 
 _POWERS = {"log": 0.0, "log10": 0.0, "log2": 0.0, "sqrt": 0.5}
 

@@ -9,6 +9,7 @@ from unbend.analysis.arrays import Index, Mask, Vector
 from unbend.analysis.words import count, row_list
 
 MAX_LAMBDA = 20
+LAMBDA_RANGE = f"λ must be from −{MAX_LAMBDA} to {MAX_LAMBDA}. Useful ones lie from −2 to 2."
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,10 @@ class Feature:
         with _explained(self.node, self.inputs[0].node):
             return self.step.apply(*columns)
 
+    def suffixes(self, values: Any) -> list[str]:
+        """What follows its text in the name of each column of its `values`."""
+        return self.step.suffixes(values.shape[1]) if self.step and values.ndim > 1 else [""]
+
     def walk(self) -> Iterator["Feature"]:
         """Inner steps first."""
         for each in self.inputs:

@@ -11,8 +11,10 @@ from propcache import cached_property
 from unbend.analysis import diagnostics, prediction
 from unbend.analysis.arrays import Vector, dot, plain, records
 from unbend.analysis.checks import Check, run_checks
+from unbend.analysis.features import Feature
 from unbend.analysis.findings import findings
 from unbend.analysis.language.spec import Spec
+from unbend.analysis.language.tree import Node
 from unbend.analysis.methods.base import Finding, Solution
 from unbend.analysis.profile import Peak, Profile
 from unbend.analysis.reading import read
@@ -52,6 +54,11 @@ class Fit:
     @cached_property
     def predictors(self) -> tuple[str, ...]:
         return self.spec.predictors(self.rows.names)
+
+    @property
+    def variables(self) -> dict[Node, Feature]:
+        """Each factor of a term, with what it learnt. A curve has none."""
+        return {} if self.spec.is_curve else self.solution.problem.design.variables
 
     def at(self, lambda_: float | Vector) -> "Fit":
         """The same model at another λ. Given many, each result gains a first axis: see `Solution.takes_many`."""
@@ -131,10 +138,9 @@ class Fit:
     @cached_property
     def steps(self) -> list[dict[str, Any]]:
         """What each step learnt. Every row has `step`, `term` and `lambda`."""
-        variables = () if self.spec.is_curve else self.solution.problem.design.variables.values()
         learnt = {
             each.node: facts
-            for feature in variables
+            for feature in self.variables.values()
             for each in feature.walk()
             if each.step and (facts := each.step.learnt())
         }

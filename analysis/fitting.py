@@ -9,7 +9,7 @@ from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
 from unbend.analysis.language.spec import Spec, ways_out_of
 from unbend.analysis.language.tree import Call, Name
-from unbend.analysis.methods.base import Problem
+from unbend.analysis.methods.problem import Problem
 from unbend.analysis.response import learn_response
 from unbend.analysis.rows import Rows
 from unbend.analysis.selection import Selection, select
@@ -20,7 +20,7 @@ from unbend.analysis.tuning import tune
 
 def fit_table(table: Table, model: str | Spec, where: str | None = None, exclude: Iterable[int] = ()) -> Fit:
     columns = dict.fromkeys(table.frame)
-    spec = (model if isinstance(model, Spec) else Spec.parse(model)).resolve(columns)
+    spec = Spec.of(model, columns)
     with ways_out_of(spec):
         return fit_selection(spec, select(table, spec.required(columns), where, exclude))
 

@@ -122,7 +122,7 @@ class Profile:
     def sketch(self, lambdas: Vector) -> Vector:
         """For drawing. On a long table it interpolates between 17 exact points.
 
-        Around its top the curve is −n/2 log(1 + (d / width)²), however sharp that is. So it is smooth in asinh(d / width).
+        Around its top the curve is −n/2 log(1 + (d / width)²), however sharp: it is smooth in asinh(d / width).
         """
         if len(self.logs) <= LONG:
             return self(lambdas)

@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from unbend.analysis import features
-from unbend.analysis.arrays import Mask, Vector
+from unbend.analysis.arrays import Mask, Vector, count_distinct
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.spec import Spec
 from unbend.analysis.language.tree import Call, Name, Node, call, names
 from unbend.analysis.rows import Rows
-from unbend.analysis.steps.poly import count_distinct
 from unbend.analysis.transformations.base import Transformation
 from unbend.analysis.transformations.families import Family
 from unbend.analysis.transformations.peeling import family_options, unwrap

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from unbend.analysis.arrays import Matrix, Vector, plain
+from unbend.analysis.arrays import Matrix, Vector, plain, thinned
 from unbend.analysis.comparing.reshaping import own_variables
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
@@ -69,7 +69,7 @@ def reverse(fit: Fit, y: float) -> Reverse:
             return np.array(fit.solution.bands(Rows({name: x}))) - z
 
     reach = REACH * (last - first)
-    quantiles = np.nanquantile(seen[:: len(seen) // 10_000 + 1], np.linspace(0, 1, _POINTS))
+    quantiles = np.nanquantile(thinned(seen, 10_000), np.linspace(0, 1, _POINTS))
     below, above = _beyond(gaps, first, -reach), _beyond(gaps, last, reach)
     grid = np.unique(np.concatenate([below, np.linspace(first, last, _POINTS), quantiles, above]))
     values = gaps(grid)

@@ -5,7 +5,8 @@ import numpy as np
 from unbend.analysis.language.arguments import bind, look_up
 from unbend.analysis.language.tree import Call
 from unbend.analysis.methods import METHODS
-from unbend.analysis.methods.base import Problem, Solution
+from unbend.analysis.methods.base import Solution
+from unbend.analysis.methods.problem import Problem
 from unbend.analysis.profile import Profile
 
 
@@ -24,8 +25,8 @@ def profile_of(problem: Problem) -> Profile | None:
         return None
 
     def make() -> Profile:
-        roots = problem.weighting.roots if problem.weighting else None
-        return Profile(family, family.logs(response.inner.forward(problem.y)), problem.weighted_basis[0], roots)
+        logs = family.logs(response.inner.forward(problem.y))
+        return Profile(family, logs, problem.weighted_basis[0], problem.root_weights)
 
     key = (problem.design_key, problem.spec.weights, response.outcome.node, repr((family.at(1), response.chain[:-1])))
     return problem.rows.memo(key, make)

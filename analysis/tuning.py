@@ -16,7 +16,7 @@ from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.arguments import bind
 from unbend.analysis.language.spec import Spec
 from unbend.analysis.language.tree import Call, Node, is_call, walk
-from unbend.analysis.methods.base import Problem
+from unbend.analysis.methods.base import Problem, normal_log_lik
 from unbend.analysis.profile import LIMIT, LONG, NO_LIKELIHOOD, SAMPLE_CUT, Curve, Peak, climb, sample_of, summit
 from unbend.analysis.rows import Rows
 from unbend.analysis.solving import solve
@@ -124,12 +124,14 @@ def _likelihood(problem: Problem, nodes: Sequence[Node], with_response: bool) ->
             if linked:
                 solution = solve(_with(trial, nodes, values))
                 # A quasi-likelihood has only its deviance.
-                return units + (solution.log_lik if np.isfinite(solution.log_lik) else _normal(solution.deviance, n))
+                return units + (
+                    solution.log_lik if np.isfinite(solution.log_lik) else normal_log_lik(solution.deviance, n)
+                )
             z = trial.z * roots if problem.weighting else trial.z
             left = residuals(values, z) if residuals else _less(z, _with(trial, nodes, values).weighted_basis[0])
         except UnbendError:
             return NO_LIKELIHOOD
-        return units + from_weights + _normal(max(left @ left, 1e-30 * (z @ z)), n)
+        return units + from_weights + normal_log_lik(max(left @ left, 1e-30 * (z @ z)), n)
 
     return likelihood
 
@@ -169,7 +171,3 @@ def _less(values: Vector, *bases: Matrix) -> Vector:
     for basis in bases:
         values = values - basis.dot(values @ basis)
     return values
-
-
-def _normal(squares: Any, n: int) -> float:
-    return -n / 2 * (np.log(2 * np.pi * squares / n) + 1)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from unbend.analysis.arrays import Column
 from unbend.analysis.rows import Rows
+from unbend.analysis.steps.factor import level_counts
 
 _KNOWN: WeakKeyDictionary[Rows, dict[str, float | str]] = WeakKeyDictionary()
 
@@ -19,7 +20,7 @@ def typical(rows: Rows, name: str) -> float | str:
     if name not in known:
         values = rows[name]
         if isinstance(values, pd.Categorical):
-            known[name] = values.categories[np.bincount(values.codes + 1, minlength=2)[1:].argmax()]
+            known[name] = values.categories[level_counts(values).argmax()]
         else:
             values = values[~np.isnan(values)]
             middle = (len(values) - 1) // 2

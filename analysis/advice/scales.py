@@ -5,12 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from unbend.analysis.arrays import Vector
+from unbend.analysis.arrays import Vector, count_distinct
 from unbend.analysis.language.edits import bare
 from unbend.analysis.language.spec import Spec
 from unbend.analysis.language.tree import Call, Name, Node, call, is_call
-from unbend.analysis.response import family_options, unwrap
-from unbend.analysis.steps.poly import count_distinct
+from unbend.analysis.transformations.peeling import family_options, unwrap
 from unbend.analysis.transformations.simple import Affine
 
 Kind = Literal["binary", "pair", "count", "share", "positive", "zeros", "signed"]

@@ -9,7 +9,7 @@ from unbend.analysis.arrays import Matrix, Vector
 from unbend.analysis.design import Design, factoring
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.terms import Term
-from unbend.analysis.methods.base import Problem
+from unbend.analysis.methods.problem import Problem
 
 # Squared lengths below this, of columns that had length 1, are the rounding error of a Gram matrix.
 _NOISE = 1e-11

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from unbend.analysis.arrays import Vector
+from unbend.analysis.arrays import Vector, count_distinct
 from unbend.analysis.comparing.reshaping import own_variables
 from unbend.analysis.fit import Fit
 from unbend.analysis.language.edits import Shape
 from unbend.analysis.language.tree import Node, is_call, walk
 from unbend.analysis.rows import Rows
-from unbend.analysis.steps.poly import count_distinct
 
 # In a wider model, only this many predictors are reshaped: those that show most.
 MOST_PREDICTORS = 12

@@ -18,10 +18,10 @@ from unbend.analysis.fitting import fit_rows, fit_selection
 from unbend.analysis.language.edits import with_terms
 from unbend.analysis.language.spec import Spec
 from unbend.analysis.language.tree import Call, Name, call, is_call
-from unbend.analysis.response import unwrap
 from unbend.analysis.rows import Rows
 from unbend.analysis.selection import Selection, select
 from unbend.analysis.table import Table
+from unbend.analysis.transformations.peeling import unwrap
 
 MOST = 4
 # The search reads this many rows, and counts a tenth of them: a gain too small to show in 500 rows does not matter.
@@ -67,7 +67,7 @@ def suggest(
     progress: Progress | None = None,
 ) -> Advice:
     columns, progress = table.frame.columns, progress or unwatched
-    spec = (model if isinstance(model, Spec) else Spec.parse(model)).resolve(columns)
+    spec = Spec.of(model, columns)
     selection = select(table, spec.required(columns), where, exclude)
     progress(0)
     start, given = _opening(spec, selection)

@@ -15,10 +15,11 @@ from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
 from unbend.analysis.language.spec import Spec
 from unbend.analysis.methods.base import Finding
-from unbend.analysis.response import learn_response, unwrap
+from unbend.analysis.response import learn_response
 from unbend.analysis.rows import Rows
 from unbend.analysis.selection import Selection, select
 from unbend.analysis.table import Table
+from unbend.analysis.transformations.peeling import unwrap
 from unbend.analysis.words import count, listing, row_list
 
 

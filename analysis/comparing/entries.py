@@ -14,8 +14,8 @@ from unbend.analysis.errors import UnbendError
 from unbend.analysis.fit import Fit
 from unbend.analysis.fitting import fit_selection
 from unbend.analysis.language.spec import Spec
-from unbend.analysis.response import unwrap
 from unbend.analysis.selection import Selection
+from unbend.analysis.transformations.peeling import unwrap
 
 _FIGURES = ("nobs", "aic_original", "bic_original", "rmse_original")
 
@@ -95,7 +95,7 @@ def enter(
 
     for place, model in enumerate(models):
         try:
-            specs[place] = (model if isinstance(model, Spec) else Spec.parse(model)).resolve(known)
+            specs[place] = Spec.of(model, known)
             _check_outcomes(next(iter(specs.values())), specs[place])
         except UnbendError as error:
             refuse(place, error)

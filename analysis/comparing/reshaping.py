@@ -14,7 +14,7 @@ def own_variables(fit: Fit, column: str) -> tuple[Node, ...]:
     """The numeric variables that are made of this column alone, such as `x` and `I(x^2)`."""
     if fit.spec.is_curve or fit.rows.is_text(column):
         return ()
-    variables = fit.solution.problem.design.variables
+    variables = fit.variables
     return tuple(
         node for node, feature in variables.items() if names(node) == (column,) and not isinstance(feature.step, Factor)
     )

@@ -49,7 +49,7 @@ def unseen(fits: Iterable[Fit], rows: Rows) -> Mask:
     """The rows with a level that one of the fits never met, and so cannot predict."""
     found = np.zeros(len(rows), bool)
     for fit in fits:
-        for feature in () if fit.spec.is_curve else fit.solution.problem.design.variables.values():
+        for feature in fit.variables.values():
             if isinstance(feature.step, Factor):
                 values = as_text(feature.inputs[0](rows))
                 found |= ~values.categories.isin(feature.step.levels)[values.codes]

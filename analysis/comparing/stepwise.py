@@ -14,8 +14,9 @@ from unbend.analysis.errors import UnbendError
 from unbend.analysis.findings import findings
 from unbend.analysis.fit import Fit
 from unbend.analysis.fitting import fit_selection, fit_table
-from unbend.analysis.language.edits import term_node, with_terms
+from unbend.analysis.language.edits import with_terms
 from unbend.analysis.language.spec import Spec
+from unbend.analysis.language.terms import term_node
 from unbend.analysis.methods.base import Finding
 from unbend.analysis.table import Table
 
@@ -62,7 +63,7 @@ def step(
     """Starts from `model`. `scope` is a right side with more terms that may be added, such as `.` or `.^2`."""
     if (criterion := str(criterion).lower()) not in ("aic", "bic"):
         raise UnbendError(f"The criterion is `aic` or `bic`, not `{criterion}`.")
-    start = (model if isinstance(model, Spec) else Spec.parse(model)).resolve(table.frame.columns)
+    start = Spec.of(model, table.frame.columns)
     if start.is_curve:
         raise UnbendError("A curve has no terms to choose among. Use a linear model, or compare curves side by side.")
     more = replace(start, right=Spec.parse(f"y ~ {scope}").right).resolve(table.frame.columns).terms if scope else ()

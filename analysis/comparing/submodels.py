@@ -14,6 +14,7 @@ from unbend.analysis.language.edits import with_terms
 from unbend.analysis.language.spec import Spec
 from unbend.analysis.language.terms import Term
 from unbend.analysis.language.tree import Node
+from unbend.analysis.methods.base import normal_log_lik
 from unbend.analysis.steps.factor import Factor
 
 # Terms by their places in the largest model.
@@ -125,8 +126,8 @@ class Projections:
         return q, unique, which[~kept].tolist()
 
     def _worth(self, rank: int, missed: float) -> Worth:
-        variance = (self._floor + missed) / self._n
-        log_lik = self._shift - self._n / 2 * (np.log(2 * np.pi * variance) + 1) if variance > self._noise else np.nan
+        squares = self._floor + missed
+        log_lik = self._shift + normal_log_lik(squares, self._n) if squares / self._n > self._noise else np.nan
         return Worth(rank + self._always, log_lik)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from unbend.analysis.arrays import plain
+from unbend.analysis.arrays import count_distinct, plain
 from unbend.analysis.comparing.comparison import Comparison, compare
 from unbend.analysis.comparing.nesting import NestedTest
 from unbend.analysis.comparing.progress import Progress
@@ -18,7 +18,7 @@ from unbend.analysis.fit import Fit
 from unbend.analysis.fitting import fit_table
 from unbend.analysis.language.edits import Shape
 from unbend.analysis.language.spec import Spec
-from unbend.analysis.steps.poly import MAX_DEGREE, count_distinct
+from unbend.analysis.steps.poly import MAX_DEGREE
 from unbend.analysis.table import Table
 from unbend.analysis.words import listing
 

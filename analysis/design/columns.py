@@ -78,7 +78,7 @@ def lay_out(
 
 
 def _numeric(feature: Feature, node: Node, values: Any) -> list[tuple[str, Atom, int]]:
-    suffixes = feature.step.suffixes(values.shape[1]) if feature.step and values.ndim > 1 else [""]
+    suffixes = feature.suffixes(values)
     if power := base_of_power(feature):
         return [
             (_label(node) + suffix, (power[0].node, 0), exponent)

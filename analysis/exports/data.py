@@ -80,11 +80,10 @@ def _results(fit: Fit) -> dict[str, Any]:
     columns: dict[str, Any] = {}
     if not isinstance(response.node, Name):
         columns[str(response.node)] = fit.solution.problem.z + response.offset
-    variables = {} if fit.spec.is_curve else fit.solution.problem.design.variables
-    for node, feature in variables.items():
+    for node, feature in fit.variables.items():
         if isinstance(node, Name) or isinstance(values := feature(fit.rows), pd.Categorical):
             continue
-        suffixes = feature.step.suffixes(values.shape[1]) if feature.step and values.ndim > 1 else [""]
+        suffixes = feature.suffixes(values)
         columns |= zip((f"{node}{each}" for each in suffixes), values.reshape(len(values), -1).T, strict=True)
     columns |= {"fitted": points["fitted"], "residual": points["resid"]}
     if response.chain:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from unbend.analysis import prediction
-from unbend.analysis.arrays import Matrix, Vector
+from unbend.analysis.arrays import Matrix, Vector, count_distinct
 from unbend.analysis.fit import Fit
 from unbend.analysis.language.tree import Node, call
 from unbend.analysis.meaning.algebra import Sum, over, plus, power, times, total
@@ -19,7 +19,7 @@ from unbend.analysis.meaning.scales import falls, scale_of
 from unbend.analysis.meaning.variables import expression
 from unbend.analysis.methods.links.glm import Linked
 from unbend.analysis.methods.ols import LeastSquares
-from unbend.analysis.steps.poly import Poly, count_distinct
+from unbend.analysis.steps.poly import Poly
 from unbend.analysis.transformations.families import YeoJohnson
 
 _ALL_RESIDUALS = 120

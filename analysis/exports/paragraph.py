@@ -90,9 +90,8 @@ def _transformation(fit: Fit) -> Iterator[str]:
 
 
 def _steps(fit: Fit) -> Iterator[str]:
-    variables = () if fit.spec.is_curve else fit.solution.problem.design.variables.values()
     clauses = {}
-    for each in (inner for feature in variables for inner in feature.walk()):
+    for each in (inner for feature in fit.variables.values() for inner in feature.walk()):
         what = _STEPS.get(getattr(each.node, "function", ""))
         if what and each.step and each.inputs[0].node != each.node:
             inputs = [part.node.name if isinstance(part.node, Name) else str(part.node) for part in each.inputs]

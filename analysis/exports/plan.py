@@ -19,9 +19,9 @@ from unbend.analysis.meaning.arithmetic import single, untransformed
 from unbend.analysis.meaning.phrases import one_line
 from unbend.analysis.meaning.scales import falls
 from unbend.analysis.meaning.variables import dummy, expression
-from unbend.analysis.response import family_options
 from unbend.analysis.rows import Rows
 from unbend.analysis.steps.factor import Factor
+from unbend.analysis.transformations.peeling import family_options
 
 _R_WORDS = "if else repeat while function for next break in TRUE FALSE NULL Inf NaN NA T F"
 _RESERVED = {*keyword.kwlist, *_R_WORDS.split(), "np", "rows", "special", "lambda_", "pi"}

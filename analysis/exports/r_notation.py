@@ -66,9 +66,7 @@ class R(Printer):
 
     def terms(self) -> str:
         spec = self.plan.fit.spec
-        variables = {
-            node: self.variable(each) for node, each in self.plan.fit.solution.problem.design.variables.items()
-        }
+        variables = {node: self.variable(each) for node, each in self.plan.fit.variables.items()}
         terms = [":".join(variables[node] for node in term) for term in spec.terms]
         return " + ".join(terms if spec.intercept else ["0", *terms]) or "1"
 

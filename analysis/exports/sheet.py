@@ -87,7 +87,7 @@ def _input(fit: Fit, name: str, place: int) -> Input:
 
 def _level_checks(fit: Fit) -> Iterator[list[Node]]:
     """For each variable that can meet a level it does not know, the dummies of those that it does."""
-    for feature in () if fit.spec.is_curve else fit.solution.problem.design.variables.values():
+    for feature in fit.variables.values():
         if isinstance(feature.step, Factor) and not is_call(unwrapped(feature).node, "other"):
             yield [dummy(feature, level) for level in levels_of(feature, fit)]
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Any, Self
 
 from unbend.analysis.language.arguments import number
 from unbend.analysis.language.spec import Spec
-from unbend.analysis.language.terms import OPERATORS, Term
+from unbend.analysis.language.terms import OPERATORS, Term, joined, parts_of, term_node
 from unbend.analysis.language.tree import Call, Constant, Name, Node, as_node, call, is_call, rewrite
+from unbend.analysis.steps import rescale
 
 BENDS = ("log", "log10", "log2", "log1p", "sqrt", "boxcox", "yeojohnson", "power", "factor", "other")
-RESCALINGS = ("center", "scale", "minmax", "meannorm", "unitnorm", "robustscale")
+RESCALINGS = tuple(rescale.RESCALINGS)
 
 
 @dataclass(frozen=True)
@@ -108,28 +108,16 @@ def with_terms(spec: Spec, terms: Iterable[Term], intercept: bool | None = None)
     parts = [term_node(term) for term in terms]
     if not (spec.intercept if intercept is None else intercept):
         parts.append(as_node(-1))
-    return replace(spec, right=_sum(parts))
+    return replace(spec, right=joined(parts))
 
 
 def with_term(spec: Spec, term: Term) -> Spec:
     """At the end of the text."""
-    if not spec.terms or any(is_call(part, "-") for part in _parts(spec.right)):
+    if not spec.terms or any(is_call(part, "-") for part in parts_of(spec.right)):
         return with_terms(spec, [*spec.terms, term])
-    return replace(spec, right=_sum([*_parts(spec.right), term_node(term)]))
+    return replace(spec, right=joined([*parts_of(spec.right), term_node(term)]))
 
 
 def without(spec: Spec, term: Term) -> Spec:
     """Without the term, and without the interactions that contain it."""
     return with_terms(spec, [each for each in spec.terms if not set(term) <= set(each)])
-
-
-def term_node(term: Term) -> Node:
-    return reduce(lambda left, right: call(":", left, right), term)
-
-
-def _parts(node: Node) -> tuple[Node, ...]:
-    return node.args if isinstance(node, Call) and node.function == "+" else (node,)
-
-
-def _sum(parts: list[Node]) -> Node:
-    return Call("+", tuple(parts)) if len(parts) > 1 else parts[0] if parts else Constant(1.0)

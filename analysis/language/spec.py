@@ -1,16 +1,15 @@
 """What was asked for: a model, before it has seen any rows."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Any, Self
 
 from propcache import cached_property
 
 from unbend.analysis.errors import UnbendError, near_miss
 from unbend.analysis.language.parser import parse_model
-from unbend.analysis.language.terms import OPERATORS, Term, expand
+from unbend.analysis.language.terms import OPERATORS, Term, expand, joined, parts_of, term_node
 from unbend.analysis.language.tree import Call, Constant, Dot, Name, Node, is_call, names, rewrite, walk
 
 MAX_DOTS = 10
@@ -28,6 +27,11 @@ class Spec:
     def parse(cls, text: str) -> Self:
         return cls(*parse_model(text))
 
+    @staticmethod
+    def of(model: "str | Spec", columns: Collection[str]) -> "Spec":
+        """A model as a caller gives it, resolved against a table's columns."""
+        return (model if isinstance(model, Spec) else Spec.parse(model)).resolve(columns)
+
     def __str__(self) -> str:
         using = f" using {str(self.method).removesuffix('()')}" if self.method else ""
         return f"{self.response} ~ {self.right}{using}"
@@ -43,7 +47,7 @@ class Spec:
             if isinstance(node, Call) and node.function == "+" and Dot() in node.args and len(others) > 1:
                 parts = (others if part == Dot() else (rewrite(part, spell),) for part in node.args)
                 return replace(node, args=tuple(each for part in parts for each in part))
-            return _sum(others) if node == Dot() else None if is_call(node, *OPERATORS) else node
+            return joined(others) if node == Dot() else None if is_call(node, *OPERATORS) else node
 
         spec = replace(self, right=rewrite(rewrite(self.right, spell), _raw_spelt_out))
         hint = " A curve's parameter needs a starting value, as in `curve(a=1)`." if self.parameters else ""
@@ -63,11 +67,11 @@ class Spec:
     def without(self, terms: Collection[Term]) -> Self:
         """Less these terms. One that is not written out by itself, as in `a * b`, is subtracted."""
         gone = set(map(frozenset, terms))
-        parts = self.right.args if isinstance(self.right, Call) and self.right.function == "+" else (self.right,)
+        parts = parts_of(self.right)
         kept = [part for part in parts if not (own := expand(part)[0]) or not gone.issuperset(map(frozenset, own))]
-        hidden = (term for term in expand(_sum(kept))[0] if frozenset(term) in gone)
-        minus = (Call("-", (reduce(lambda a, b: Call(":", (a, b)), term),)) for term in hidden)
-        return replace(self, right=_sum([*kept, *minus]))
+        hidden = (term for term in expand(joined(kept))[0] if frozenset(term) in gone)
+        minus = (Call("-", (term_node(term),)) for term in hidden)
+        return replace(self, right=joined([*kept, *minus]))
 
     @property
     def method_name(self) -> str:
@@ -127,10 +131,6 @@ def _raw_spelt_out(node: Node) -> Node | None:
         return None
     short: dict[Any, Any] = {("raw", Name(word)): ("raw", Constant(word == "T")) for word in "TF"}
     return replace(node, keywords=tuple(short.get(each, each) for each in node.keywords))
-
-
-def _sum(parts: Sequence[Node]) -> Node:
-    return Call("+", tuple(parts)) if len(parts) > 1 else parts[0] if parts else Constant(1.0)
 
 
 class TermError(UnbendError):

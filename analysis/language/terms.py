@@ -1,9 +1,10 @@
 """R's algebra of terms: what `+ - : * / ^` mean on the right of `~`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import reduce
 
 from unbend.analysis.errors import UnbendError
-from unbend.analysis.language.tree import Call, Constant, Name, Node, names
+from unbend.analysis.language.tree import Call, Constant, Name, Node, call, names
 
 MAX_TERMS = 2_500
 # Products of two terms, in all. Many may come to the same term, so the count of terms alone does not bound the time.
@@ -37,7 +38,7 @@ class _Expansion:
 
     def add(self, terms: _Terms, node: Node) -> _Terms:
         found = dict.fromkeys(terms)
-        for part in node.args if isinstance(node, Call) and node.function == "+" else (node,):
+        for part in parts_of(node):
             match part:
                 case Constant(0):
                     found.pop(_INTERCEPT, None)
@@ -92,3 +93,17 @@ class _Expansion:
                 f"This gives more than {MAX_TERMS:,} terms, the limit. Name only the interactions that you need.",
                 span=node.span,
             )
+
+
+def term_node(term: Term) -> Node:
+    return reduce(lambda left, right: call(":", left, right), term)
+
+
+def joined(parts: Sequence[Node]) -> Node:
+    """With `+`. No parts leave the intercept alone."""
+    return Call("+", tuple(parts)) if len(parts) > 1 else parts[0] if parts else Constant(1.0)
+
+
+def parts_of(node: Node) -> tuple[Node, ...]:
+    """The reverse of `joined`."""
+    return node.args if isinstance(node, Call) and node.function == "+" else (node,)

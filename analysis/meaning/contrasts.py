@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from unbend.analysis.arrays import thinned
 from unbend.analysis.fit import Fit
 from unbend.analysis.language.tree import names
 from unbend.analysis.meaning.phrases import code, interval, level, short
@@ -38,10 +39,9 @@ def partners(fit: Fit, name: str) -> list[str]:
 
 def is_category(fit: Fit, name: str) -> bool:
     """Also a number that is used as one, for which a value between two levels means nothing."""
-    variables = () if fit.spec.is_curve else fit.solution.problem.design.variables.items()
     return fit.rows.is_text(name) or any(
         name in names(node) and (levels := levels_of(feature, fit)) and not set(levels) <= {"FALSE", "TRUE"}
-        for node, feature in variables
+        for node, feature in fit.variables.items()
     )
 
 
@@ -55,7 +55,7 @@ def _values(fit: Fit, name: str, most: int) -> list[Any]:
         span = span_of(fit.rows, name)
         return [span.lower, span.upper]
     column = fit.rows[name]
-    sample = column[:: len(column) // SAMPLE + 1]
+    sample = thinned(column, SAMPLE)
     found, counts = np.unique(sample[sample == sample], return_counts=True)
     return found[np.sort(np.argsort(-counts, kind="stable")[:most])].tolist() or [typical(fit.rows, name)]
 

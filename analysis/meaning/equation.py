@@ -1,30 +1,27 @@
 """The fitted equation as plain text, with as many digits as it takes to be usable."""
 
-import re
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy
 
 from unbend.analysis.fit import Fit
-from unbend.analysis.language.arguments import number
-from unbend.analysis.language.tree import PLAIN_NAME, Call, Constant, Name, Node, call, is_call
+from unbend.analysis.language.tree import Call, Constant, Name, Node, call
 from unbend.analysis.meaning.algebra import Sum, as_tree, over, plus, power
 from unbend.analysis.meaning.arithmetic import linear_predictor, shifted, single, unlinked, untransformed
 from unbend.analysis.meaning.kinds import kind_of_response
 from unbend.analysis.meaning.phrases import one_line
-from unbend.analysis.meaning.printer import ATOM, POWER, PRODUCT, TEST, Printed, Printer
+from unbend.analysis.meaning.plain_notation import Plain, rounded
 from unbend.analysis.meaning.variables import Unwritable
-from unbend.analysis.response import family_options
 from unbend.analysis.rows import Rows
 from unbend.analysis.steps import STEPS
 from unbend.analysis.steps.operators import ARITHMETIC, TESTS, Operator
 from unbend.analysis.transformations.families import BoxCox, YeoJohnson
+from unbend.analysis.transformations.peeling import family_options
 from unbend.analysis.transformations.simple import Affine
-
-_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+from unbend.analysis.typical import repeated
 
 
 @dataclass(frozen=True)
@@ -112,9 +109,7 @@ def evaluate(node: Node, rows: Rows, digits: int = 17) -> Any:
     if isinstance(node, Name):
         return rows[node.name] if node.name in rows.names else np.full(len(rows), np.pi)
     if isinstance(node, Constant):
-        if isinstance(node.value, str):
-            return pd.Categorical.from_codes(np.zeros(len(rows), np.int8), [node.value])
-        return np.full(len(rows), float(_rounded(node.value, digits)))
+        return repeated(node.value if isinstance(node.value, str) else float(rounded(node.value, digits)), len(rows))
     assert isinstance(node, Call)
     x, *rest = (evaluate(each, rows, 17 if node.function in TESTS else digits) for each in node.args)
     if node.function in (*ARITHMETIC, *TESTS):
@@ -124,58 +119,3 @@ def evaluate(node: Node, rows: Rows, digits: int = 17) -> Any:
         return pd.Categorical(filled) if isinstance(x, pd.Categorical) else filled
     extra = {"pos": lambda x: np.maximum(x, 0), "sign": np.sign, "pnorm": scipy.special.ndtr}
     return (extra.get(node.function) or STEPS[node.function]().apply)(x)
-
-
-def _rounded(value: float, digits: int) -> str:
-    return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value:.{digits}g}"
-
-
-class Plain(Printer):
-    symbols: ClassVar = {"*": "·", "/": "/", "^": "^", "==": " = ", "!=": " ≠ ", "<=": " ≤ ", ">=": " ≥ "}
-    forms: ClassVar = {"pos": "({})₊", "abs": "|{}|", "pnorm": "Φ({})", "fill": "({}, or {} if missing)"}
-    minus = "−"
-
-    def __init__(self, digits: int) -> None:
-        self.digits = digits
-
-    def name(self, name: str) -> str:
-        return name if PLAIN_NAME.fullmatch(name) else f"‹{one_line(name)}›"
-
-    def text(self, value: str) -> str:
-        return f"“{one_line(value)}”"
-
-    def number(self, value: float) -> str:
-        return re.sub(
-            r"e\+?(-?)0*(\d+)", lambda m: f"×10{(m[1] + m[2]).translate(_RAISED)}", _rounded(value, self.digits)
-        )
-
-    def render(self, node: Node) -> Printed:
-        if isinstance(node, Constant) and not isinstance(node.value, str):
-            if node.value == 1 / 3:
-                return "1/3", PRODUCT
-            text = self.number(float(node.value))
-            return text, ATOM if "×" not in text else PRODUCT
-        if not isinstance(node, Call):
-            return super().render(node)
-        if is_call(node, "I"):
-            return self.render(node.args[0])
-        if is_call(node, *TESTS):
-            return f"[{_condition(node)}]", ATOM
-        if is_call(node, "^") and (exponent := number(node.args[1])) is not None and exponent.is_integer():
-            return self(node.args[0], ATOM) + f"{exponent:.0f}".translate(_RAISED), POWER
-        return super().render(node)
-
-
-def _condition(node: Node, least: int = 0) -> str:
-    """A threshold is never rounded."""
-    exact = Plain(15)
-    match node:
-        case Call("&" | "|" as joint, parts):
-            word = " and " if joint == "&" else " or "
-            text = word.join(_condition(each, 0 if is_call(each, joint) else TEST) for each in parts)
-            return f"({text})" if least else text
-        case Call("!", (inner,)):
-            return f"not ({_condition(inner)})"
-        case Call("is.na", (inner,)):
-            return f"{exact(inner)} is missing"
-    return Printer.render(exact, node)[0]

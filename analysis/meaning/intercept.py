@@ -56,7 +56,7 @@ def _within(fit: Fit, name: str, value: float) -> bool:
 
 def _origin(fit: Fit, name: str) -> tuple[Any, str]:
     """The value at which the predictor's first variable is zero, as far as can be told, and the words for it."""
-    node, feature = next(each for each in fit.solution.problem.design.variables.items() if name in names(each[0]))
+    node, feature = next(each for each in fit.variables.items() if name in names(each[0]))
     value: Any = 0.0
     if is_category(fit, name):
         at_reference = np.asarray(getattr(feature(fit.rows), "codes", 0) == 0) & ~pd.isna(fit.rows[name])

@@ -10,8 +10,8 @@ from unbend.analysis.fit import Fit
 from unbend.analysis.language.spec import Spec
 from unbend.analysis.language.terms import OPERATORS
 from unbend.analysis.language.tree import Call, Node, call, is_call
-from unbend.analysis.response import unwrap
 from unbend.analysis.steps.rescale import RESCALINGS
+from unbend.analysis.transformations.peeling import unwrap
 from unbend.analysis.transformations.simple import Affine
 
 

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from unbend.analysis.arrays import Vector
+from unbend.analysis.arrays import Vector, thinned
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.features import Feature
 from unbend.analysis.language.tree import names
@@ -45,7 +45,7 @@ def span_of(rows: Rows, name: str) -> Span:
     if name not in known:
         values = np.asarray(rows[name])
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
-        sample = values[:: len(values) // SAMPLE + 1]
+        sample = thinned(values, SAMPLE)
         sample = sample[~np.isnan(sample)] if not np.isnan(sample).all() else np.array([low, high])
         lower, upper = np.quantile(sample, [0.1, 0.9], method="nearest").tolist()
         ends = (lower, upper) if lower < upper else (low, high)

@@ -1,20 +1,15 @@
-"""What a method is given, and the one kind of answer that every method gives."""
+"""The one kind of answer that every method gives."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
 from propcache import cached_property
 
-from unbend.analysis import features
 from unbend.analysis.arrays import Index, Matrix, Vector, dot
-from unbend.analysis.design import Design, factoring
-from unbend.analysis.domains import POSITIVE
-from unbend.analysis.errors import UnbendError
-from unbend.analysis.language.spec import Spec
-from unbend.analysis.language.tree import Node, Span
-from unbend.analysis.response import Response
+from unbend.analysis.language.tree import Node
+from unbend.analysis.methods.problem import Problem
 from unbend.analysis.rows import Rows
 
 
@@ -82,64 +77,6 @@ class Bands(NamedTuple):
     conf_high: Vector
     pred_low: Vector
     pred_high: Vector
-
-
-@dataclass(frozen=True, eq=False)
-class Weighting:
-    """`roots` are the square roots of the weights."""
-
-    feature: features.Feature
-    roots: Vector
-
-
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """`z` is the outcome `y` after the response's transformations."""
-
-    spec: Spec
-    rows: Rows
-    response: Response
-    y: Vector
-    tuned: features.Tuned = field(default_factory=dict)
-
-    @property
-    def method_span(self) -> Span:
-        return self.spec.method.span if self.spec.method else None
-
-    def without_method(self) -> str:
-        """The text of the same model by least squares."""
-        return str(replace(self.spec, method=None))
-
-    @cached_property
-    def z(self) -> Vector:
-        return self.response.forward(self.y)
-
-    @cached_property
-    def design(self) -> Design:
-        spec = self.spec
-        return self.rows.memo(self.design_key, lambda: Design.learn(spec.terms, spec.intercept, self.rows, self.tuned))
-
-    @property
-    def design_key(self) -> tuple[Any, ...]:
-        return self.spec.terms, self.spec.intercept, repr([dict(each) for each in self.tuned.values()])
-
-    @cached_property
-    def weighting(self) -> Weighting | None:
-        if self.spec.weights is None:
-            return None
-        feature, weights = features.numbers(self.spec.weights, self.rows)
-        if fault := POSITIVE.fault(weights, self.rows.numbers, self.spec.weights, "a weight"):
-            raise UnbendError(f"{fault} Change the weights, or filter those rows out.", span=self.spec.weights.span)
-        return Weighting(feature, np.sqrt(weights))
-
-    @cached_property
-    def weighted_basis(self) -> tuple[Matrix, Matrix]:
-        """Q and R of the design's basis, after each row was multiplied by the root of its weight."""
-        basis, weighting = self.design.basis, self.weighting
-        if weighting is None:
-            return basis, np.eye(basis.shape[1])
-        key = (self.design_key, self.spec.weights)
-        return self.rows.memo(key, lambda: factoring.qr(basis * weighting.roots[:, None]))
 
 
 class Solution:
@@ -253,12 +190,15 @@ class Solution:
     def leverage(self) -> Vector | None:
         return None if self.basis is None else np.einsum("ij,ij->i", self.basis, self.basis)
 
+    @property
+    def room(self) -> Any:
+        """One less the leverage. NaN for a row that the fit must pass through."""
+        return 1.0 if self.leverage is None else np.where(self.leverage < 1 - 1e-10, 1 - self.leverage, np.nan)
+
     @cached_property
     def standardised(self) -> Vector:
-        """NaN for a row that the fit must pass through."""
-        room = 1.0 if self.leverage is None else np.where(self.leverage < 1 - 1e-10, 1 - self.leverage, np.nan)
         with np.errstate(all="ignore"):
-            return self.residuals / np.sqrt(room) / (np.nan if self.perfect else self.sigma)
+            return self.residuals / np.sqrt(self.room) / (np.nan if self.perfect else self.sigma)
 
     @cached_property
     def cooks(self) -> Vector | None:
@@ -273,7 +213,7 @@ class Solution:
         if self.perfect:
             return np.nan
         from_weights = 0.0 if self.root_weights is None else np.log(self.root_weights).sum()
-        return from_weights - self.nobs / 2 * (np.log(2 * np.pi * self.deviance / self.nobs) + 1)
+        return from_weights + normal_log_lik(self.deviance, self.nobs)
 
     @property
     def parameters(self) -> float:
@@ -305,6 +245,11 @@ class Solution:
     @property
     def path(self) -> Path | None:
         return None
+
+
+def normal_log_lik(squares: Any, n: int) -> Any:
+    """Of n residuals with this sum of squares, at their most likely variance."""
+    return -n / 2 * (np.log(2 * np.pi * squares / n) + 1)
 
 
 def _rounding(z: Vector) -> float:

@@ -36,10 +36,9 @@ def influence(solution: Solution) -> Guide:
 
 def calibration(solution: Solution) -> Guide:
     """The observed mean against the predicted one, in groups of rows with like predictions."""
-    fitted, weighting = solution.fitted, solution.problem.weighting
+    fitted, w = solution.fitted, solution.problem.weights
     edges = np.quantile(fitted, np.linspace(0, 1, int(np.clip(solution.nobs**0.5, 2, 20)) + 1)[1:-1])
     group = np.searchsorted(edges, fitted)
-    w = weighting.roots**2 if weighting else np.ones(solution.nobs)
     used = np.bincount(group) > 0
 
     def mean(values: Vector) -> Vector:

@@ -6,11 +6,12 @@ import numpy as np
 import scipy
 from propcache import cached_property
 
-from unbend.analysis.arrays import Matrix, Vector, blocks
+from unbend.analysis.arrays import Matrix, Vector
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.tree import Node
 from unbend.analysis.methods import guides
-from unbend.analysis.methods.base import Guide, Problem, Solution
+from unbend.analysis.methods.base import Guide, Solution
+from unbend.analysis.methods.problem import Problem
 from unbend.analysis.rows import Rows
 
 
@@ -27,7 +28,7 @@ class LeastSquares(Solution):
         self.hc3, self.design = se.lower() == "hc3", problem.design
         self.names, self.rank = self.design.names, self.design.rank
         self.basis, r = problem.weighted_basis
-        self.root_weights = problem.weighting.roots if problem.weighting else None
+        self.root_weights = problem.root_weights
         self.unweight = np.linalg.inv(r)
         z = problem.z if self.root_weights is None else problem.z * self.root_weights
         self._projected = z @ self.basis
@@ -54,10 +55,7 @@ class LeastSquares(Solution):
         """The covariance of the projection."""
         if not self.hc3:
             return np.eye(self.design.rank) * np.asarray(self.sigma)[..., None] ** 2
-        scaled = (
-            self.basis.T
-            * (self.residuals / np.where(self.leverage < 1 - 1e-10, 1 - self.leverage, np.nan))[..., None, :]
-        )
+        scaled = self.basis.T * (self.residuals / self.room)[..., None, :]
         return scaled @ scaled.swapaxes(-1, -2)
 
     def center(self, rows: Rows) -> Vector:
@@ -92,9 +90,3 @@ class LeastSquares(Solution):
 def with_offset(estimates: Vector, problem: Problem) -> Vector:
     """The intercept takes up what the response's working scale left out."""
     return estimates + np.eye(1, len(estimates))[0] * problem.response.offset
-
-
-def gram(basis: Matrix, weights: Vector) -> Matrix:
-    """The weighted cross-products of the columns."""
-    parts = blocks(len(basis), min(basis.shape[1], 32))
-    return np.sum([(basis[part].T * weights[part]) @ basis[part] for part in parts], axis=0)

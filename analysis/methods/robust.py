@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 from propcache import cached_property
 
-from unbend.analysis.arrays import Matrix, Vector, dot
+from unbend.analysis.arrays import Matrix, Vector, dot, gram
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.tree import Node
 from unbend.analysis.methods import guides
-from unbend.analysis.methods.base import Finding, Guide, Problem
-from unbend.analysis.methods.ols import LeastSquares, gram, with_offset
+from unbend.analysis.methods.base import Finding, Guide
+from unbend.analysis.methods.ols import LeastSquares, with_offset
+from unbend.analysis.methods.problem import Problem
 from unbend.analysis.words import count
 
 MAX_STEPS = 2_000
@@ -63,9 +64,8 @@ class Huber(LeastSquares):
     @cached_property
     def cooks(self) -> Vector:
         """Of the clipped residuals, which are all that pulls on this fit."""
-        room = np.where(self.leverage < 1 - 1e-10, 1 - self.leverage, np.nan)
         with np.errstate(all="ignore"):
-            return (self._clipped / self.sigma / room) ** 2 * self.leverage / self.rank
+            return (self._clipped / self.sigma / self.room) ** 2 * self.leverage / self.rank
 
     @cached_property
     def log_lik(self) -> float:

@@ -9,10 +9,11 @@ import pyarrow as pa
 
 from unbend.analysis.reading import cells, dates, gaps, levels, numbers, suspects, values
 from unbend.analysis.reading.dates import Dates
-from unbend.analysis.reading.grid import Grid, decoded, is_text, trimmed
+from unbend.analysis.reading.grid import Grid, decoded, is_text
 from unbend.analysis.reading.numbers import Numbers
 from unbend.analysis.reading.overrides import DECIMALS, Overrides
 from unbend.analysis.reading.report import Report, read_as
+from unbend.analysis.reading.trimming import trimmed
 
 _ODD_SHARE = 0.1
 

@@ -7,8 +7,9 @@ from statistics import median, median_low
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.reading import cells
 from unbend.analysis.reading.overrides import Overrides
-from unbend.analysis.reading.report import Report, counted, listed, shortened
+from unbend.analysis.reading.report import Report, listed, shortened
 from unbend.analysis.table import Choice
+from unbend.analysis.words import count
 
 HEAD_ROWS = 300
 
@@ -32,7 +33,7 @@ def find(head: list[Row], given: Overrides, report: Report) -> tuple[Row, int]:
     if given.header is None:
         header, start = _guess(rows, numeric, median(map(_filled, lower)), width)
     elif given.header > len(head):
-        raise UnbendError(f"`header` is {given.header}, but the file has {counted(len(head), 'row')}.")
+        raise UnbendError(f"`header` is {given.header}, but the file has {count(len(head), 'row')}.")
     else:
         header = given.header - 1 if given.header else None
         start = given.header or min(rows)
@@ -145,7 +146,7 @@ def _describe(
     options = {index + 1: f"row {index + 1}: {shortened(text)}" for index, text in texts.items()}
     report.guess("header", 0 if header is None else header + 1, {0: "no header"} | options)
     if title := [text for index, text in texts.items() if index < (start if header is None else header)]:
-        report.notice(f"Left out {counted(len(title), 'row')} above the table: {listed(title, 3)}.")
+        report.notice(f"Left out {count(len(title), 'row')} above the table: {listed(title, 3)}.")
     if units:
         report.notice(f"Left out the units or descriptions below the header: {listed(dict.fromkeys(units))}.")
     if given.header is None and header is None:

@@ -38,10 +38,6 @@ def numbered(noun: str, numbers: Sequence[int]) -> str:
     return f"{noun}{'s' * (len(numbers) > 1)} {_some([str(number) for number in numbers[:5]], len(numbers))}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def shortened(text: str) -> str:
     return text if len(text) <= 40 else f"{text[:39]}…"
 

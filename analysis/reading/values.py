@@ -10,8 +10,9 @@ from unbend.analysis.reading import cells, dates, numbers, suspects
 from unbend.analysis.reading.dates import Dates
 from unbend.analysis.reading.numbers import Numbers
 from unbend.analysis.reading.overrides import DATE_ORDERS, DECIMALS, Overrides
-from unbend.analysis.reading.report import Report, counted, listed, read_as, shortened
+from unbend.analysis.reading.report import Report, listed, read_as, shortened
 from unbend.analysis.table import Choice
+from unbend.analysis.words import count
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def _name_odd_cells(name: str, column: pa.ChunkedArray, is_unread: np.ndarray, k
         return
     shown = ", ".join(f"`{shortened(str(column[at].as_py()))}` (row {at + 1})" for at in odd[:5])
     report.notice(
-        f"`{name}` has {counted(len(odd), 'cell')} with no {kind}, now missing: {shown}{', …' * (len(odd) > 5)}.",
+        f"`{name}` has {count(len(odd), 'cell')} with no {kind}, now missing: {shown}{', …' * (len(odd) > 5)}.",
         read_as(name, "text"),
         column=name,
     )

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Self
 
-from unbend.analysis.domains import ANY, MAX_LAMBDA, Domain
+from unbend.analysis.domains import ANY, LAMBDA_RANGE, MAX_LAMBDA, Domain
 
 
 class Unfit(Exception):
@@ -39,4 +39,4 @@ class Step:
 
 def check_lambda(lambda_: float) -> None:
     if abs(lambda_) > MAX_LAMBDA:
-        raise Unfit(f"λ must be from −{MAX_LAMBDA} to {MAX_LAMBDA}. Useful ones lie from −2 to 2.")
+        raise Unfit(LAMBDA_RANGE)

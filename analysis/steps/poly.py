@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from unbend.analysis.arrays import Matrix, Vector
+from unbend.analysis.arrays import Matrix, Vector, count_distinct
 from unbend.analysis.steps.base import Step, Unfit
 
 MAX_DEGREE = 25
@@ -56,9 +56,3 @@ class Poly(Step):
 
     def learnt(self) -> dict[str, Any]:
         return {}
-
-
-def count_distinct(x: Vector, enough: int) -> int:
-    """Exact below `enough`. The first rows mostly settle it, which spares a sort of all."""
-    early = len(np.unique(x[: 50 * enough]))
-    return early if early >= enough else len(np.unique(x))

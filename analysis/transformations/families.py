@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from unbend.analysis import domains
-from unbend.analysis.arrays import Mask, Vector
+from unbend.analysis.arrays import Mask, Vector, thinned
 from unbend.analysis.transformations.base import Transformation
 
 
@@ -68,7 +68,7 @@ class BoxCox(Family):
     domain = domains.POSITIVE
 
     def anchored(self, y: Vector) -> Self:
-        return replace(self, anchor=float(np.log(y[:: len(y) // 1000 + 1]).mean()))
+        return replace(self, anchor=float(np.log(thinned(y, 1000)).mean()))
 
     def logs(self, y: Vector) -> Vector:
         return np.log(y)
@@ -87,7 +87,7 @@ class YeoJohnson(Family):
 
     def anchored(self, y: Vector) -> Self:
         one_sided = y.min() >= 0 or y.max() <= 0
-        return replace(self, anchor=float(self.logs(y[:: len(y) // 1000 + 1]).mean()) if one_sided else 0.0)
+        return replace(self, anchor=float(self.logs(thinned(y, 1000)).mean()) if one_sided else 0.0)
 
     @property
     def _mirror(self) -> Self:

@@ -1,7 +1,7 @@
 """Reads the left side of a model as transformations around an outcome."""
 
 from unbend.analysis import features
-from unbend.analysis.domains import MAX_LAMBDA
+from unbend.analysis.domains import LAMBDA_RANGE, MAX_LAMBDA
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.arguments import bind, number
 from unbend.analysis.language.tree import Call, Node
@@ -41,9 +41,7 @@ def _peel(node: Call, outermost: bool) -> tuple[Node, list[Transformation]] | No
         if not outermost:
             raise UnbendError(f"`{node.function}` must be the outermost function of the response.", span=node.span)
         if abs(lambda_ or 0) > MAX_LAMBDA:
-            raise UnbendError(
-                f"λ must be from −{MAX_LAMBDA} to {MAX_LAMBDA}. Useful ones lie from −2 to 2.", span=node.span
-            )
+            raise UnbendError(LAMBDA_RANGE, span=node.span)
         return inner, [*([Affine(1, shift)] if shift else []), known.at(1.0 if lambda_ is None else lambda_)]
     if known or node.function == "I":
         inner = bind(node, STEPS["I"].learn).args[0]

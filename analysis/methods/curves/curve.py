@@ -8,9 +8,10 @@ from propcache import cached_property
 from unbend.analysis.arrays import Matrix, Vector
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.tree import Name, Node, call
-from unbend.analysis.methods.base import Finding, Guide, Problem, Solution
+from unbend.analysis.methods.base import Finding, Guide, Solution
 from unbend.analysis.methods.curves import profiling, starting
 from unbend.analysis.methods.curves.named import CURVES
+from unbend.analysis.methods.problem import Problem
 from unbend.analysis.rows import Rows
 from unbend.analysis.words import listing
 
@@ -44,7 +45,7 @@ class Curve(Solution):
         self._formula, self.formula = surface.formula, surface.formula.node
         self.names, self.estimates = list(surface.formula.parameters), self.attempt.at
         self.rank, self.basis = len(self.names), self.attempt.factored[0]
-        self.root_weights = problem.weighting.roots if problem.weighting else None
+        self.root_weights = problem.root_weights
         self.fitted = np.broadcast_to(self._formula.value(self.estimates, surface.columns), self.nobs)
 
     @cached_property

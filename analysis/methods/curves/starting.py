@@ -5,16 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from unbend.analysis import features
-from unbend.analysis.arrays import Vector
+from unbend.analysis.arrays import Vector, count_distinct, thinned
 from unbend.analysis.domains import ANY
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.arguments import look_up
 from unbend.analysis.language.tree import Call, Name, Node, as_node, call, names
-from unbend.analysis.methods.base import Problem
 from unbend.analysis.methods.curves.descent import Attempt, Surface, settle
 from unbend.analysis.methods.curves.formula import Formula
 from unbend.analysis.methods.curves.named import CURVES, NamedCurve, tree
-from unbend.analysis.steps.poly import count_distinct
+from unbend.analysis.methods.problem import Problem
 from unbend.analysis.words import count, listing, row_list
 
 # A parameter that is carried by more than this power of e has a variance that no float can hold.
@@ -53,7 +52,7 @@ def fit_named(problem: Problem, name: str) -> tuple[Attempt, float | None]:
     spec = problem.spec
     curve = look_up(Call(name), CURVES, "curve")
     x = _predictor(problem, name, curve)
-    x = x[:: len(x) // 20_000 + 1] if count_distinct(x[:: len(x) // 20_000 + 1], 5) >= 5 else x
+    x = some if count_distinct(some := thinned(x, 20_000), 5) >= 5 else x
     x0 = float(np.quantile(x if curve.domain is ANY else x[x > 0], 0.5, method="lower"))
     taken = names(spec.right)
     parameters = tuple(f"{each}1" if set(curve.parameters) & set(taken) else each for each in curve.parameters)

@@ -8,6 +8,7 @@ import pandas as pd
 import scipy
 
 from unbend.analysis.arrays import Vector, dot
+from unbend.analysis.methods.base import normal_log_lik
 
 LINKS = {
     "identity": "Identity",
@@ -71,7 +72,7 @@ class Gaussian(Family):
         return mean + scipy.special.ndtri(p) * np.sqrt(self.dispersion / w)
 
     def log_lik(self, y: Vector, mean: Vector, w: Vector, deviance: float) -> float:
-        return (np.log(w).sum() - len(y) * (np.log(2 * np.pi * deviance / len(y)) + 1)) / 2
+        return np.log(w).sum() / 2 + normal_log_lik(deviance, len(y))
 
     def residuals(self, y: Vector, mean: Vector, w: Any) -> Vector:
         return (y - mean) * np.sqrt(w / self.dispersion)

@@ -1,13 +1,14 @@
 """The two ways in which a link's standard errors go wrong."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy
 
-from unbend.analysis.language.tree import Call, Constant, Node, names
+from unbend.analysis.language.edits import with_terms
+from unbend.analysis.language.terms import Term
+from unbend.analysis.language.tree import names
 from unbend.analysis.methods.base import Finding
 from unbend.analysis.methods.links.refusals import using
 from unbend.analysis.words import figure, listing, row_list
@@ -31,12 +32,13 @@ def separation(model: "Linked") -> Iterator[Finding]:
         "Some coefficients then grow without limit, so their values, errors and p-values mean nothing. "
         "Remove a term, pool its levels, or add rows."
     )
-    rests = ([_product(term) for term in spec.terms if term != dropped] for dropped in terms[:3])
-    rights = (Call("+", tuple(rest)) if len(rest) > 1 else rest[0] if rest else Constant(1.0) for rest in rests)
-    yield Finding("separation", message, tuple(str(replace(spec, right=right)) for right in rights))
+    rests = ([term for term in spec.terms if term != dropped] for dropped in terms[:3])
+    # A model needs a term or an intercept.
+    ways = (with_terms(spec, rest, spec.intercept or not rest) for rest in rests)
+    yield Finding("separation", message, tuple(map(str, ways)))
 
 
-def _runaway_terms(model: "Linked") -> list[tuple[Node, ...]]:
+def _runaway_terms(model: "Linked") -> list[Term]:
     """Those whose standard error is huge beside the spread of their column, the worst first."""
     design = model.design
     spread = np.linalg.norm(design.from_coefficients[int(model.problem.spec.intercept) :], axis=0) / model.nobs**0.5
@@ -44,10 +46,6 @@ def _runaway_terms(model: "Linked") -> list[tuple[Node, ...]]:
     terms = [column.term for column, kept in zip(design.columns, design.kept, strict=True) if kept]
     strength = np.abs(model.estimates[design.kept]) * spread
     return list(dict.fromkeys(terms[place] for place in np.argsort(-strength) if terms[place] and sizes[place] > 10))
-
-
-def _product(term: tuple[Node, ...]) -> Node:
-    return term[0] if len(term) == 1 else Call(":", (_product(term[:-1]), term[-1]))
 
 
 def overdispersion(model: "Linked") -> Iterator[Finding]:

@@ -12,10 +12,11 @@ from unbend.analysis.design import factoring
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.tree import Node
 from unbend.analysis.methods import guides
-from unbend.analysis.methods.base import Bands, Finding, Guide, Problem, Solution
+from unbend.analysis.methods.base import Bands, Finding, Guide, Solution
 from unbend.analysis.methods.links import findings, refusals
 from unbend.analysis.methods.links.families import Family, Gamma, Gaussian, Poisson
 from unbend.analysis.methods.links.scoring import Diverged, Likelihood, Point
+from unbend.analysis.methods.problem import Problem
 from unbend.analysis.rows import Rows
 from unbend.analysis.words import listing
 
@@ -38,7 +39,7 @@ class Linked(Solution):
                 span=problem.method_span,
                 ways_out=(refusals.using(problem, self.family, self.kind.links[0]),),
             )
-        self.w = problem.weighting.roots**2 if problem.weighting else np.ones(self.nobs)
+        self.w = problem.weights
         refusals.check_response(problem, self.family, self.link, self.w)
         self.design = problem.design
         self.names, self.rank = self.design.names, self.design.rank
@@ -169,11 +170,8 @@ class Linked(Solution):
     @cached_property
     def cooks(self) -> Vector:
         """From Pearson's residuals, as in R, so that no random draw decides a row's influence."""
-        hat = self.leverage
-        assert hat is not None
-        room = np.where(hat < 1 - 1e-10, 1 - hat, np.nan)
         with np.errstate(all="ignore"):
-            return (self.point.pearson / room) ** 2 * hat / (self.distribution.dispersion * self.rank)
+            return (self.point.pearson / self.room) ** 2 * self.leverage / (self.distribution.dispersion * self.rank)
 
     @cached_property
     def log_lik(self) -> float:

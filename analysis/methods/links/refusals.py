@@ -8,7 +8,7 @@ from unbend.analysis.arrays import Mask, Vector
 from unbend.analysis.domains import NOT_NEGATIVE, POSITIVE, Domain
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.tree import Call, Name, call
-from unbend.analysis.methods.base import Problem
+from unbend.analysis.methods.problem import Problem
 from unbend.analysis.words import count, row_list
 
 SHARE = Domain("values from 0 to 1", lambda y: (y < 0) | (y > 1))

@@ -7,9 +7,8 @@ import numpy as np
 import scipy
 from propcache import cached_property
 
-from unbend.analysis.arrays import Mask, Matrix, Vector, dot
+from unbend.analysis.arrays import Mask, Matrix, Vector, dot, gram
 from unbend.analysis.methods.links.families import Family
-from unbend.analysis.methods.ols import gram
 
 MAX_STEPS = 200
 # The log of the distribution function behind a link, and the log of its density.
@@ -118,10 +117,8 @@ class Point:
         """What the deviance of the far rows lacks when it is worked out from their rounded probabilities."""
         if not len(self._far):
             return 0.0
-        log_cdf, (eta, mean, y, w) = (
-            _TAILS[self.of.link][0],
-            (a[self._far] for a in (self.eta, self.mean, self.of.y, self.of.w)),
-        )
+        log_cdf = _TAILS[self.of.link][0]
+        eta, mean, y, w = (each[self._far] for each in (self.eta, self.mean, self.of.y, self.of.w))
         return -2 * float(w @ (y * (log_cdf(eta) - np.log(mean)) + (1 - y) * (log_cdf(-eta) - np.log1p(-mean))))
 
     @cached_property

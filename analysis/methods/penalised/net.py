@@ -8,10 +8,11 @@ from propcache import cached_property
 from unbend.analysis.arrays import Matrix, Vector
 from unbend.analysis.errors import UnbendError
 from unbend.analysis.language.tree import Node
-from unbend.analysis.methods.base import Finding, Guide, Path, Problem, Solution
+from unbend.analysis.methods.base import Finding, Guide, Path, Solution
 from unbend.analysis.methods.ols import with_offset
 from unbend.analysis.methods.penalised.shrinking import Moments
 from unbend.analysis.methods.penalised.validation import cross_validate
+from unbend.analysis.methods.problem import Problem
 from unbend.analysis.rows import Rows
 from unbend.analysis.words import figure
 
@@ -33,7 +34,7 @@ class ElasticNet(Solution):
         _check(problem, lambda_, alpha)
         self.alpha, self.design, self._first = alpha, problem.design, int(problem.spec.intercept)
         self.names = self.design.names
-        self.root_weights = problem.weighting.roots if problem.weighting else None
+        self.root_weights = problem.root_weights
         self._key = (
             problem.design_key,
             problem.spec.weights,
@@ -73,9 +74,7 @@ class ElasticNet(Solution):
         return x - means, means
 
     def _columns(self) -> tuple[Matrix, Vector]:
-        ones = np.ones(self.nobs)
-        columns = np.column_stack([ones, self._x, self.problem.z - self._z_mean])
-        return columns, ones if self.root_weights is None else self.root_weights**2
+        return np.column_stack([np.ones(self.nobs), self._x, self.problem.z - self._z_mean]), self.problem.weights
 
     @cached_property
     def path(self) -> Path:

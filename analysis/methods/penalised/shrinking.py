@@ -6,8 +6,7 @@ from typing import Self
 import numpy as np
 from propcache import cached_property
 
-from unbend.analysis.arrays import Mask, Matrix, Vector
-from unbend.analysis.methods.ols import gram
+from unbend.analysis.arrays import Mask, Matrix, Vector, gram
 
 # Enough ridge to settle aliased columns, and too little to show.
 _JITTER = 1e-12

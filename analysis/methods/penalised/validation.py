@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from unbend.analysis.arrays import Index, Matrix, Vector, dot
+from unbend.analysis.arrays import Index, Matrix, Vector, dot, gram
 from unbend.analysis.methods.base import Path
-from unbend.analysis.methods.ols import gram
 from unbend.analysis.methods.penalised.shrinking import Moments
 
 FOLDS = 10

@@ -119,6 +119,13 @@ def test_separation_names_the_term_at_fault():
     assert finding(unbend.fit(frame, "y ~ x + site using poisson"), "separation").ways_out == ("y ~ x using poisson",)
 
 
+def test_a_way_out_of_separation_adds_no_intercept():
+    frame = draw("poisson", 60, 0).assign(lost=[0, 0, 1] * 20)
+    frame.loc[frame.lost == 1, "y"] = 0
+    found = finding(unbend.fit(frame, "y ~ x + lost - 1 using poisson"), "separation")
+    assert found.ways_out == ("y ~ x - 1 using poisson",)
+
+
 def test_overdispersion_leads_to_negbin_and_its_lack_back_to_poisson():
     found = finding(unbend.fit(GALA, "Species ~ log(Area) using poisson"), "overdispersion")
     assert found.ways_out == ("Species ~ log(Area) using negbin(log)",)
