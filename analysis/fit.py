@@ -11,6 +11,7 @@ from propcache import cached_property
 from unbend.analysis import diagnostics, prediction
 from unbend.analysis.arrays import Vector, dot, plain, records
 from unbend.analysis.checks import Check, run_checks
+from unbend.analysis.errors import UnbendError
 from unbend.analysis.features import Feature
 from unbend.analysis.findings import findings
 from unbend.analysis.language.spec import Spec
@@ -187,7 +188,10 @@ class Fit:
         frame = read(new).frame
         dates = [name for name in self.predictors if name in frame and self.rows.is_date(name)]
         frame = frame.assign(**{name: as_dates(frame[name]) for name in dates})
-        result = prediction.predict(self.solution, Rows(frame))
+        rows = Rows(frame)
+        if unread := next(filter(rows.is_text, dates), None):
+            raise UnbendError(f"`{unread}` holds dates, and some new values are not. Write them as 2024-03-31.")
+        result = prediction.predict(self.solution, rows)
         return result.set_axis(new.index) if isinstance(new, pd.DataFrame) and len(new) == len(result) else result
 
     def to_dict(self, points: bool = True) -> dict[str, Any]:

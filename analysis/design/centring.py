@@ -33,7 +33,8 @@ class Centring:
         """Dummies, which are booleans, stay as they are."""
         places = {atom: _place(values) for atom, values in atoms.items() if values.dtype != bool}
         mix, shifts = np.zeros((len(monomials),) * 2), np.zeros(len(monomials))
-        earlier: dict[Monomial, int] = {}
+        # The columns that add up to each product.
+        earlier: dict[Monomial, list[int]] = {}
         frames = []
         for column, monomial in enumerate(monomials):
             frame = {atom: places[atom] for atom, _ in monomial if atom in places}
@@ -47,7 +48,9 @@ class Centring:
                     mix[earlier[frozenset()], column] = -shifts[column]
             for each, weight in expansion.items():
                 mix[column if each == monomial else earlier[each], column] += weight
-            earlier.setdefault(monomial, column)
+            earlier.setdefault(monomial, [column])
+            if frozenset() not in earlier and (dummies := _all_levels(monomial, atoms)) and dummies <= earlier.keys():
+                earlier[frozenset()] = [earlier[each][0] for each in dummies]
             frames.append(frame)
         return cls(monomials, frames, shifts, mix)
 
@@ -69,6 +72,15 @@ class Centring:
 def raw(monomials: list[Monomial], atoms: Mapping[Atom, Vector], rows: int) -> Matrix:
     """The design's own columns."""
     return Centring(monomials, [{}] * len(monomials), np.zeros(len(monomials)), np.empty(0)).apply(atoms, rows)
+
+
+def _all_levels(monomial: Monomial, atoms: Mapping[Atom, Vector]) -> set[Monomial]:
+    """For a factor's last dummy, all of its dummies: they add up to one, and so stand in for an intercept."""
+    if len(monomial) != 1:
+        return set()
+    (((node, level), _),) = monomial
+    is_last = atoms[node, level].dtype == bool and (node, level + 1) not in atoms
+    return {frozenset({((node, each), 1)}) for each in range(level + 1)} if is_last else set()
 
 
 def _place(values: Vector) -> tuple[float, float]:

@@ -61,10 +61,18 @@ def test_a_prediction_that_no_y_could_give_is_absent(data):
     assert unbend.fit(data, "sqrt(y) ~ x").predict({"x": [-50]}).drop(columns="extrapolated").isna().all(axis=None)
 
 
-@pytest.mark.parametrize("right", ["poly(x, 6, raw=T)", "x + I(x^2) + I(x^3)", "x * w * h"])
+@pytest.mark.parametrize(
+    "right", ["poly(x, 6, raw=T)", "x + I(x^2) + I(x^3)", "x * w * h", "0 + g + poly(x, 5, raw=T)"]
+)
 def test_the_fit_does_not_depend_on_the_origin(data, right):
     near, far = (unbend.fit(data.assign(x=data.x + origin), f"y ~ {right}") for origin in (0, 1e6))
     assert far.summary["deviance"] == approx(near.summary["deviance"], rel=1e-9)
+
+
+def test_a_dummy_for_every_level_stands_in_for_the_intercept(data):
+    fit = unbend.fit(data, "y ~ 0 + g + x + I(x^2) + x:w")
+    matrix = np.column_stack([pd.get_dummies(data.g), data.x, data.x**2, data.x * data.w])
+    assert column(fit.coefficients, "estimate") == approx(np.linalg.lstsq(matrix, data.y)[0])
 
 
 def test_rounding_error_in_a_time_stamp_is_no_predictor(data):
