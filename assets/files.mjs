@@ -18,14 +18,18 @@ export function pasted(clipboard) {
 export function upload(file, action = "uploaded") {
   const limit = Number(document.getElementById("app").dataset.mostBytes);
   const megabytes = (bytes) => `${Math.round(bytes / 2 ** 20).toLocaleString("en")} MB`;
-  if (file.size > limit) return say(`The file has ${megabytes(file.size)}, and the limit is ${megabytes(limit)}. Keep only the columns that you need.`);
+  if (file.size > limit)
+    return say(
+      `The file has ${megabytes(file.size)}, and the limit is ${megabytes(limit)}. Keep only the columns that you need.`,
+    );
   const request = new XMLHttpRequest();
   const abort = () => request.abort();
   request.open("POST", `upload?name=${encodeURIComponent(file.name)}`);
   request.upload.onprogress = ({ loaded, total }) => working(`Sending ${file.name}`, loaded / total);
   request.upload.onload = () => working(`Reading ${file.name}`);
   request.onerror = () => say("The upload broke off. Your work is as it was; send the file again.");
-  request.onload = () => (request.status === 200 ? send({ action, value: request.responseText }) : say(reason(request.responseText)));
+  request.onload = () =>
+    request.status === 200 ? send({ action, value: request.responseText }) : say(reason(request.responseText));
   request.onloadend = () => {
     removeEventListener("cancel-transfer", abort);
     working(null);

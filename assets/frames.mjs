@@ -19,7 +19,10 @@ export async function want(slider) {
   slider.classList.toggle("ready", !stops.length);
   if (!stops.length) return;
   loading = true;
-  const batch = await post("frames", { stops }).then((answer) => answer.json(), () => ({}));
+  const batch = await post("frames", { stops }).then(
+    (answer) => answer.json(),
+    () => ({}),
+  );
   loading = false;
   // A frame that could not be made is marked too, so that it is not asked for again: the slider asks the server there.
   stops.forEach((stop, place) => frames.set(stop, batch.key === key ? { ...batch, place } : null));

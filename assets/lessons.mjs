@@ -9,7 +9,9 @@ function toTop() {
 
 function cardCalled(start) {
   const headings = [...document.querySelectorAll("main :is(.card, .panel) :is(h2, h3)")];
-  return headings.find((heading) => heading.offsetParent && heading.textContent.startsWith(start))?.closest(".card, .panel");
+  return headings
+    .find((heading) => heading.offsetParent && heading.textContent.startsWith(start))
+    ?.closest(".card, .panel");
 }
 
 onSynced(() => {

@@ -68,7 +68,9 @@ function lay(pen, figure, place, zoom, width, height, em) {
   const view = { zoom, click: figure.click, x: range("x"), y: range("y"), top: em * (figure.caption ? 1.6 : 0.5) };
   const names = Math.max(0, ...figure.y.levels.map((name) => pen.measureText(name).width));
   // The margins do not follow the labels, which would make the frame shake in a drag.
-  view.left = figure.bare ? 2 : Math.min(Math.max(names + em * (figure.y.label ? 2 : 0.8), em * (figure.y.label ? 4.7 : 3.3)), width * 0.45);
+  view.left = figure.bare
+    ? 2
+    : Math.min(Math.max(names + em * (figure.y.label ? 2 : 0.8), em * (figure.y.label ? 4.7 : 3.3)), width * 0.45);
   view.right = width - (figure.bare ? 2 : em * 0.8);
   view.bottom = height - (figure.bare ? 2 : em * (figure.x.label ? 2.9 : 1.6));
   if (figure.bare && !figure.caption) view.top = 2;
@@ -77,7 +79,8 @@ function lay(pen, figure, place, zoom, width, height, em) {
     const [from, to] = key === "x" ? [view.left, view.right] : [view.bottom, view.top];
     const scale = (to - from) / (zoom[key][1] - zoom[key][0]);
     const result = new Float32Array(steps.length);
-    for (let i = 0; i < steps.length; i++) result[i] = steps[i] === GAP ? NaN : from + (steps[i] / STEPS - zoom[key][0]) * scale;
+    for (let i = 0; i < steps.length; i++)
+      result[i] = steps[i] === GAP ? NaN : from + (steps[i] / STEPS - zoom[key][0]) * scale;
     return result;
   };
   return view;
@@ -117,7 +120,12 @@ const MARKS = {
     const room = !x || x[0] + pen.measureText(label).width + em < view.right;
     const crowded = x && Math.abs(x[0] - view.lastRule) < 7 * em;
     pen.textAlign = x && room ? "left" : "right";
-    if (x) pen.fillText(label, x[0] + (room ? 1 : -1) * em * 0.4, high ? view.top + em * (crowded ? 2.5 : 1.2) : view.bottom - em * (crowded ? 1.8 : 0.5));
+    if (x)
+      pen.fillText(
+        label,
+        x[0] + (room ? 1 : -1) * em * 0.4,
+        high ? view.top + em * (crowded ? 2.5 : 1.2) : view.bottom - em * (crowded ? 1.8 : 0.5),
+      );
     else pen.fillText(label, view.right - em * 0.3, y[0] + em * (y[0] > view.bottom - 1.5 * em ? -0.4 : 1.15));
     if (x) view.lastRule = x[0];
   },
@@ -162,7 +170,13 @@ function axes(pen, figure, view, em, colour) {
     const y = Math.round(bottom - share * (bottom - top));
     // A long number is squeezed, since a shortened one would be wrong.
     if (figure.y.levels.length) write(label, left - em * 0.4, y + em * 0.35, "right", left - em * 0.6);
-    else Object.assign(pen, { textAlign: "right" }).fillText(label, left - em * 0.4, y + em * 0.35, left - em * (figure.y.label ? 1.6 : 0.5));
+    else
+      Object.assign(pen, { textAlign: "right" }).fillText(
+        label,
+        left - em * 0.4,
+        y + em * 0.35,
+        left - em * (figure.y.label ? 1.6 : 0.5),
+      );
     pen.rect(left, y, right - left, 1);
   }
   pen.rect(left, bottom, right - left, 1);

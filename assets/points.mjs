@@ -68,8 +68,14 @@ export function zoom() {
       return [low - pad, high + pad];
     };
     plot.zoom = {
-      x: around(found.map(([, x]) => (x - left) / (right - left)), now.x),
-      y: around(found.map(([, , y]) => (bottom - y) / (bottom - top)), now.y),
+      x: around(
+        found.map(([, x]) => (x - left) / (right - left)),
+        now.x,
+      ),
+      y: around(
+        found.map(([, , y]) => (bottom - y) / (bottom - top)),
+        now.y,
+      ),
     };
   }
   selected.clear();
@@ -78,7 +84,8 @@ export function zoom() {
 
 function hover(row, event) {
   const tip = document.getElementById("tooltip");
-  const write = (lines) => tip.replaceChildren(...lines.map((line) => Object.assign(document.createElement("div"), { textContent: line })));
+  const write = (lines) =>
+    tip.replaceChildren(...lines.map((line) => Object.assign(document.createElement("div"), { textContent: line })));
   if (!tip) return;
   show(tip, row !== null);
   tip.style.left = `${Math.min(event.clientX + 14, innerWidth - 220)}px`;
@@ -86,7 +93,12 @@ function hover(row, event) {
   if (row === hovered || (hovered = row) === null) return;
   write([`Row ${row.toLocaleString("en")}`]);
   setTimeout(async () => {
-    const lines = hovered === row && (await post("row", { row }).then((answer) => answer.json(), () => null));
+    const lines =
+      hovered === row &&
+      (await post("row", { row }).then(
+        (answer) => answer.json(),
+        () => null,
+      ));
     if (lines && hovered === row) write(lines);
   }, 60);
 }
@@ -145,6 +157,7 @@ addEventListener("pointerup", (event) => {
 onSynced(() => {
   const now = `${root.dataset.table} ${root.dataset.tab}`;
   const bar = document.querySelector("#selection.shown");
-  if (bar && (now !== table || (!selected.size && ![...document.querySelectorAll(".plot")].some((plot) => plot.zoom)))) clear();
+  if (bar && (now !== table || (!selected.size && ![...document.querySelectorAll(".plot")].some((plot) => plot.zoom))))
+    clear();
   table = now;
 });

@@ -45,7 +45,8 @@ function fill(control) {
   const { options, value } = control.dataset;
   if (options !== control.filled) control.replaceChildren(...JSON.parse((control.filled = options)).map(option));
   const kept = control.matches("textarea") && (control.draft || control.refused);
-  if (!kept && control.value !== value && (control.wanted !== value || !control.matches(".waiting :focus"))) control.value = value;
+  if (!kept && control.value !== value && (control.wanted !== value || !control.matches(".waiting :focus")))
+    control.value = value;
   control.wanted = value;
   control.setAttribute("aria-invalid", Boolean(kept && control.refused));
 }
@@ -76,7 +77,17 @@ function draw(plot) {
   const ahead = frame?.figures[plot.dataset.name];
   const { theme, projector, selected } = document.documentElement.dataset;
   const [figure, place] = ahead ? [ahead, frame.place] : [plot.exact, 0];
-  const inputs = [figure, place, plot.clientWidth, plot.clientHeight, devicePixelRatio, theme, projector, selected, plot.zoom];
+  const inputs = [
+    figure,
+    place,
+    plot.clientWidth,
+    plot.clientHeight,
+    devicePixelRatio,
+    theme,
+    projector,
+    selected,
+    plot.zoom,
+  ];
   if (!plot.clientWidth || !plot.clientHeight || inputs.every((input, i) => input === plot.inputs?.[i])) return;
   plot.inputs = inputs;
   plot.view = paint(plot, figure, place, ahead ? null : plot.zoom);

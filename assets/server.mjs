@@ -55,7 +55,10 @@ async function watch(event) {
     return finish();
   }
   working("Working…", event.done);
-  const { done } = await fetch(`job/${event.id}`).then((answer) => answer.json(), () => ({}));
+  const { done } = await fetch(`job/${event.id}`).then(
+    (answer) => answer.json(),
+    () => ({}),
+  );
   if (pending !== event) return;
   working("Working…", (event.done = done || event.done));
   event.timer = setTimeout(watch, 400, event);
@@ -87,7 +90,8 @@ export function receive(reply) {
   }
   if (pending.control) pending.control.refused = Boolean(reply.failed);
   // The details lie below the first screen, so opening one brings it into view.
-  if (pending.arg === "details") setTimeout(() => document.getElementById("details").scrollIntoView({ block: "nearest", behavior: "smooth" }), 60);
+  if (pending.arg === "details")
+    setTimeout(() => document.getElementById("details").scrollIntoView({ block: "nearest", behavior: "smooth" }), 60);
   // What was asked for after a failure took the failed change for granted.
   if (reply.failed && !pending.live) waiting.length = 0;
   say(reply.failed ? "" : null);

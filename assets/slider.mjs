@@ -42,7 +42,10 @@ function settle() {
 }
 
 onAnswer(() => moved && !moved.held && idle() && settle());
-whenLoaded(() => moved && document.getElementById(moved.id) && showFrame(frameAt(document.getElementById(moved.id), moved.value)));
+whenLoaded(
+  () =>
+    moved && document.getElementById(moved.id) && showFrame(frameAt(document.getElementById(moved.id), moved.value)),
+);
 
 onSynced(() => {
   for (const slider of document.querySelectorAll(".slider")) {
@@ -53,7 +56,8 @@ onSynced(() => {
     handle.setAttribute("aria-valuenow", value);
     handle.setAttribute("aria-valuetext", readout(slider.id)?.textContent ?? value);
     // Frames cost the server time, so they are fetched only for a slider that is in use or about to be.
-    if (slider.offsetParent && (slider.dataset.engaged || slider.parentElement.matches(":hover, :focus-within"))) want(slider);
+    if (slider.offsetParent && (slider.dataset.engaged || slider.parentElement.matches(":hover, :focus-within")))
+      want(slider);
   }
 });
 
@@ -83,7 +87,16 @@ for (const end of ["pointerup", "pointercancel"]) {
   });
 }
 
-const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10, Home: -1e6, End: 1e6 };
+const KEYS = {
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  ArrowRight: 1,
+  ArrowUp: 1,
+  PageDown: -10,
+  PageUp: 10,
+  Home: -1e6,
+  End: 1e6,
+};
 addEventListener("keydown", (event) => {
   const slider = event.target.closest(".slider");
   if (!slider || !(event.key in KEYS)) return;
@@ -103,7 +116,8 @@ export function play() {
     const slider = document.getElementById("lambda-slider");
     if (!slider || !root.classList.contains("playing")) return;
     const last = stopsOf(slider).length - 1;
-    place = (place ?? closest(slider, Number(slider.dataset.value))) + (way * last * Math.min(now - before, 100)) / 6000;
+    place =
+      (place ?? closest(slider, Number(slider.dataset.value))) + (way * last * Math.min(now - before, 100)) / 6000;
     way = place <= 0 ? 1 : place >= last ? -1 : way;
     before = now;
     move(slider, place, true);

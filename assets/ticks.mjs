@@ -31,14 +31,19 @@ const KINDS = {
     const [unit, suffix] = step >= 1e5 && size >= 1e6 ? [1e6, "M"] : step >= 1e3 && size >= 1e4 ? [1e3, "k"] : [1, ""];
     const label = (at) => {
       if (Math.abs(at) < step / 1e6) return "0";
-      if (size >= 1e10 || size < 1e-3) return at.toExponential(digits(10 ** Math.floor(Math.log10(size)))).replace("+", "");
+      if (size >= 1e10 || size < 1e-3)
+        return at.toExponential(digits(10 ** Math.floor(Math.log10(size)))).replace("+", "");
       return (at / unit).toFixed(digits(unit)) + suffix;
     };
     return multiples(low, high, step).map((at) => [at, minus(label(at))]);
   },
 
   log(low, high, most) {
-    const places = multiples(low, high, high - low < 1.5 ? roundStep(high - low, most) : Math.ceil((high - low) / most));
+    const places = multiples(
+      low,
+      high,
+      high - low < 1.5 ? roundStep(high - low, most) : Math.ceil((high - low) / most),
+    );
     return places.map((at) => [at, minus(String(Number((10 ** at).toPrecision(2))))]);
   },
 
@@ -47,7 +52,10 @@ const KINDS = {
     const text = (at, from, to) => new Date(Math.round(at * DAY)).toJSON()?.slice(from, to).replace("T", " ") ?? "";
     if (days < 0.6) {
       const seconds = [1, 10, 60, 300, 900, 3600, 10800, 21600, 43200, 86400].find((each) => each >= days * 86400);
-      return multiples(low, high, seconds / 86400).map((at) => [at, text(at, seconds > 7200 ? 5 : 11, seconds < 60 ? 19 : 16)]);
+      return multiples(low, high, seconds / 86400).map((at) => [
+        at,
+        text(at, seconds > 7200 ? 5 : 11, seconds < 60 ? 19 : 16),
+      ]);
     }
     if (days < 20) return multiples(low, high, Math.ceil(days)).map((at) => [at, text(at, 0, 10)]);
     const months = [1, 2, 3, 6].find((each) => each * 30 >= days) ?? 12 * Math.ceil(roundStep(days / 365, 1));

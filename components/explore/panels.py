@@ -73,7 +73,8 @@ def _fit(scene: Scene) -> Heading:
     if fit_panel.true_curve(scene, fit, along):
         reading = "Aim for the truth: the dashed green line."
     if len(scene.shown) < len(fit.y):
-        reading = f"{reading.partition('. ')[0].rstrip('.')}. Drawing {len(scene.shown):,} of {len(fit.y):,} rows, with the extremes."
+        aim = reading.partition(". ")[0].rstrip(".")
+        reading = f"{aim}. Drawing {len(scene.shown):,} of {len(fit.y):,} rows, with the extremes."
     return "Fit", reading, tools
 
 
