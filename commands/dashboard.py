@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ def explore(line: CommandLine) -> None:
 
         print(f"unbend {version('unbend')}")
         return
+    # The browser needs the other cores, and the products here are too thin to gain from more.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     launch.explore(*_opening(line), port=args.port, browser=not args.no_browser, lessons=args.lessons)
 
 
