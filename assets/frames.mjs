@@ -11,7 +11,8 @@ export const frameAt = (slider, stop) => (slider.dataset.frames === key && frame
 
 export async function want(slider) {
   const wanted = slider.dataset.frames;
-  if (!wanted || loading || !idle()) return;
+  // Other work goes first, unless it is this very drag asking the server for want of frames.
+  if (!wanted || loading || !(idle() || document.documentElement.classList.contains("dragging"))) return;
   if (wanted !== key) [key, frames] = [wanted, new Map()];
   const distance = (stop) => Math.abs(stop - slider.querySelector(".handle").getAttribute("aria-valuenow"));
   const missing = JSON.parse(slider.dataset.stops).filter((stop) => !frames.has(stop));

@@ -7,9 +7,9 @@ The command's time includes starting Python and reading Parquet, and its peak me
 """
 
 import argparse
-import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -25,6 +25,10 @@ DOWNLOAD = """async ([state, arg]) => {
   await answer.blob();
   return answer.ok ? performance.now() - began : null;
 }"""
+# A child's peak starts from its parent's size, so a small parent goes between.
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 R = """suppressMessages({{library(MASS); library(car); library(glmnet); library(sandwich)}})
 d <- read.csv("{path}")
 for (job in readLines("{jobs}")) cat(min(replicate({repeats}, system.time(eval(parse(text = job)))[[3]])), "\\n")"""
@@ -44,10 +48,11 @@ def through_api(chosen, frame, _):
 def through_command(chosen, _, path):
     for job in (job for job in chosen if job.command):
         began, (verb, *rest) = time.perf_counter(), job.command
-        process = subprocess.Popen([UNBEND, verb, path, *rest], stdout=subprocess.DEVNULL, cwd=path.parent)
-        _, status, usage = os.wait4(process.pid, 0)
-        yield job.name, "command", None if status else time.perf_counter() - began
-        yield job.name, "peak MB", usage.ru_maxrss // 1024
+        done = subprocess.run(
+            [sys.executable, "-Sc", PEAK, UNBEND, verb, path, *rest], stdout=subprocess.PIPE, cwd=path.parent
+        )
+        yield job.name, "command", None if done.returncode else time.perf_counter() - began
+        yield job.name, "peak MB", None if done.returncode else int(done.stdout) // 1024
 
 
 def through_page(chosen, _, path):

@@ -36,6 +36,8 @@ def read(source: Source, *, name: str | None = None, **overrides: Any) -> Table:
     elif isinstance(source, str | os.PathLike):
         frame = formats.parse(_contents(Path(source)), given, report)
         name = name or PurePath(source).stem
+        # Or Arrow keeps what the parse took, twice the file's size, for a next one that may never come.
+        pa.default_memory_pool().release_unused()
     else:
         raise UnbendError(f"A {type(source).__name__} is not a table. Give a file's path, its bytes or a DataFrame.")
     # Not an error: another sheet or header row renames the columns under settings that were made earlier.

@@ -101,3 +101,16 @@ def test_play_sweeps_lambda_and_stops_where_it_is(user):
     user.page.wait_for_function("document.querySelector('[role=slider]').ariaValueNow < 0.5")
     user.click("Sweep λ")
     assert user.model == f"boxcox(salary, {user.figure('lambda-slider'):g}) ~ years"
+
+
+def test_a_drag_that_starts_without_frames_gets_them_while_the_server_is_busy(user):
+    user.open(data="salary")
+    held = []
+    user.page.route("**/_dash-update-component*", lambda route: held.append(route))
+    box = user.page.locator("#lambda-slider").bounding_box()
+    user.page.locator("#lambda-slider").dispatch_event("pointerdown", {"clientX": box["x"] + box["width"] / 2})
+    user.page.evaluate("document.querySelector('[role=slider]').focus()")
+    user.page.wait_for_selector(":root.previewing.waiting #lambda-slider.ready")
+    logged = unbend.fit(unbend.example("salary"), "log(salary) ~ years")
+    user.page.wait_for_selector(f"[data-live=r_squared]:has-text('{logged.summary['r_squared']:.3f}')")
+    held[0].continue_()
