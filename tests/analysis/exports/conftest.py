@@ -1,6 +1,5 @@
 """One table and one list of models, which every kind of export must reproduce."""
 
-
 import numpy as np
 import pandas as pd
 import pytest
