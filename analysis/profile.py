@@ -69,12 +69,17 @@ def climb(
         if not (interval and len(beyond)):
             return None
         try:
-            return float(scipy.optimize.brentq(lambda at: curve(at) - height + cut, best, beyond[0], xtol=1e-9))
+            return float(scipy.optimize.brentq(_above, best, beyond[0], (curve, height - cut), xtol=1e-9))
         except ValueError:
             # The curve is rounding error, and did not give the same value twice.
             return None
 
     return Peak(best, crossing(fallen[fallen < best][::-1]), crossing(fallen[fallen > best]), height)
+
+
+def _above(at: float, curve: Curve, level: float) -> float:
+    """Not a closure: brentq keeps its function in a cycle, and the curve's arrays would stay with it."""
+    return curve(at) - level
 
 
 def summit(curve: Curve, low: float, high: float, degree: int) -> Peak:

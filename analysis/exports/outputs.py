@@ -43,7 +43,7 @@ def outputs(fit: Fit) -> tuple[dict[str, tuple[str, Node]], list[str]]:
     if not isinstance(solution, LeastSquares):
         return trees, [*notes, "Only least squares and robust fits have formulas for the prediction limits."]
     if solution.rank > _MOST_FOR_LIMITS:
-        return trees, [*notes, "With this many coefficients, the prediction limits are too long for a spreadsheet."]
+        return trees, [*notes, "The prediction limits are too long for a spreadsheet. Use a script instead."]
     if not np.isfinite(root := _covariance_root(solution)).all():
         return trees, [*notes, "This fit has no standard errors, so it has no prediction limits."]
     margin = _margin(fit, root)

@@ -62,10 +62,11 @@ def design_columns(fit: Fit, centred: bool = False) -> list[Sum]:
 
 class _Atoms:
     def __init__(self, design: Design, fit: Fit) -> None:
-        self.features = atom_features(design)
+        # The caches do not refer to `self`: a cycle would keep the fit's arrays until the next full collection.
+        self.features = features = atom_features(design)
         self.order = {node: place for place, node in enumerate(self.features)}
-        self.levels = cache(lambda node: levels_of(self.features[node], fit))
-        self.columns = cache(lambda node: columns(self.features[node]))
+        self.levels = cache(lambda node: levels_of(features[node], fit))
+        self.columns = cache(lambda node: columns(features[node]))
 
     def multiply(self, monomial: Any, frame: dict[Atom, tuple[float, float]]) -> Sum:
         ordered = sorted(monomial, key=lambda each: (self.order[each[0][0]], each[0][1]))
