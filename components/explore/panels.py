@@ -88,7 +88,7 @@ def _residuals(scene: Scene) -> Heading:
     # With one predictor, the fitted values show the same bend.
     elsewhere = name in options and name != residual_panels.against_of(scene) and len(scene.fit.predictors) > 1
     link = (
-        w.button(f"along {name}", "set", "against", name, kind="link settled", title="Show the bend")
+        w.button(f"along {name}", "set", "against", name, kind="pointer settled", title="Show the bend")
         if elsewhere
         else None
     )
