@@ -54,7 +54,8 @@ def power_of(scene: Scene, variable: Node) -> tuple[Callable[[Any], Any], Peak, 
 
 def reach(scene: Scene) -> tuple[float, float]:
     """The slider's range: −2 to 2 unless the user chose another, or the best λ lies outside."""
-    peak = scene.twin and scene.twin.peak
+    # In a challenge, a wider range would give the answer away.
+    peak = None if is_secret(scene.state) else scene.twin and scene.twin.peak
     wide = (
         min(max(2, np.ceil(abs(peak.estimate) + 0.2)), LIMIT)
         if peak and None not in (peak.conf_low, peak.conf_high)
