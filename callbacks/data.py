@@ -84,7 +84,7 @@ def _read_with(scene: Scene, overrides: dict[str, Any]) -> State:
     table = scene.at(state).table
     kept = [row for row in state.out if row <= len(table.frame)] if _numbering(table) == _numbering(scene.table) else []
     # In two steps, so that the rows stay out even if the model has to go.
-    return scene.workable(scene.workable(state.changed(out="")).changed(out=",".join(map(str, kept))))
+    return scene.workable(scene.workable(state.changed(out="")).with_out(kept))
 
 
 def _numbering(table: Table) -> tuple[Any, ...]:

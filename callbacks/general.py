@@ -48,20 +48,16 @@ def pin(scene: Scene, text: str, on: str) -> State:
 
 
 def leave_out(scene: Scene, _: str, rows: str) -> State:
-    return _with_out(scene, {*scene.state.out, *row_numbers(rows)})
+    return scene.state.with_out({*scene.state.out, *row_numbers(rows)})
 
 
 def put_back(scene: Scene, _: str, rows: str) -> State:
-    return _with_out(scene, set(scene.state.out) - set(row_numbers(rows)))
+    return scene.state.with_out(set(scene.state.out) - set(row_numbers(rows)))
 
 
 def narrow(scene: Scene, _: str, condition: str) -> State:
     old = scene.state["where"]
     return scene.state.changed(where=" & ".join(filter(None, [f"({old})" if "|" in old else old, condition])))
-
-
-def _with_out(scene: Scene, rows: set[int]) -> State:
-    return scene.state.changed(out=",".join(map(str, sorted(rows))))
 
 
 ACTIONS: dict[str, Action] = {

@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 
 from propcache import cached_property
 
+from unbend.analysis import meaning
 from unbend.analysis.arrays import Index
 from unbend.analysis.dial import Dial, dial_of, straight_line
 from unbend.analysis.errors import UnbendError
@@ -75,6 +76,10 @@ class Scene:
     def memo(self, key: Hashable, make: Callable[[], Made], size: Callable[[Made], int] = lambda _: 0) -> Made:
         """Keeps what was made from this table, filter and left-out rows. `key` holds all else that it depends on."""
         return self.workspace.cache.get((self.table, self.state["where"], self.state.out, key), make, size)
+
+    @property
+    def equations(self) -> meaning.Equations:
+        return self.memo(("equations", self.spec), lambda: meaning.equations(self.fit))
 
     @cached_property
     def dial(self) -> Dial:

@@ -67,6 +67,9 @@ class State:
         """The numbers of the rows that are left out."""
         return row_numbers(self["out"])
 
+    def with_out(self, rows: Iterable[int]) -> Self:
+        return self.changed(out=",".join(map(str, sorted(set(rows)))))
+
     @property
     def pins(self) -> list[str]:
         return [each for each in self.json("pins", []) if isinstance(each, str)]

@@ -58,7 +58,7 @@ def _policy(script_hashes: Iterable[str]) -> str:
     return "; ".join(
         [
             "default-src 'self'",
-            # plotly's WebGL traces compile their drawing code.
+            # The page needs no eval, but Playwright's waits in the browser tests do.
             f"script-src 'self' 'unsafe-eval' {inline}",
             "style-src 'self' 'unsafe-inline'",
             "img-src 'self' data: blob:",

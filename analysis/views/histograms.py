@@ -47,7 +47,7 @@ def histogram(values: Vector) -> Histogram:
 
 def changed_predictors(fit: Fit) -> list[tuple[str, Feature]]:
     """Each numeric column that the model turns into one other column of numbers, such as its log."""
-    variables = () if fit.spec.is_curve else fit.solution.problem.design.variables.values()
+    variables = fit.variables.values()
     first, found = fit.rows.take(np.arange(1)), {}
     for variable in variables:
         if feature := _outermost_column(variable, first):

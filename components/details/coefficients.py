@@ -5,7 +5,6 @@ from typing import Any
 
 from dash import html
 
-from unbend.analysis import meaning
 from unbend.analysis.checks import CLEAR
 from unbend.analysis.fit import Fit
 from unbend.analysis.views.leaving import same_units
@@ -93,7 +92,7 @@ def _absences(fit: Fit) -> list[str]:
 
 
 def _equations(scene: Scene) -> list[w.Children]:
-    found = scene.memo(("equation", scene.spec), lambda: meaning.equations(scene.fit))
+    found = scene.equations
     forms = {"As fitted": found.fitted, "In original units": found.original} if found.original else {"": found.fitted}
     return [*(_equation(label, text) for label, text in forms.items()), *map(w.note, found.notes)]
 

@@ -16,7 +16,7 @@ _MOST = 8
 
 
 def principal_components(scene: Scene) -> list[w.Children]:
-    variables = () if scene.spec.is_curve else scene.fit.solution.problem.design.variables.values()
+    variables = scene.fit.variables.values()
     return [
         card
         for feature in variables

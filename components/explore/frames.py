@@ -46,7 +46,6 @@ def frames(scene: Scene, lambdas: list[float]) -> dict[str, Any]:
         }
         return {
             "key": limits["data_frames"],
-            "stops": lambdas,
             "figures": figures,
             "texts": verdict.headline_figures(fit),
         }

@@ -3,7 +3,6 @@
 import numpy as np
 from dash import html
 
-from unbend.analysis import meaning
 from unbend.analysis.views.leaving import largest_shift, same_units
 from unbend.analysis.words import count, figure, listing, row_list
 from unbend.components import widgets as w
@@ -45,7 +44,7 @@ def without_rows(state: State, rows: tuple[int, ...]) -> w.Children:
     """A button to reach `state` without the few rows that stand in its way."""
     if not 0 < len(rows) <= _FEW:
         return None
-    wanted = state.changed(out=",".join(map(str, sorted({*state.out, *rows}))))
+    wanted = state.with_out([*state.out, *rows])
     return w.button(f"Leave out {row_list(rows)}", "go", value=wanted, kind="chip")
 
 
@@ -54,7 +53,7 @@ def without_zeros(scene: Scene) -> w.Children:
 
 
 def _equation(scene: Scene) -> w.Children:
-    found = scene.memo(("equation", scene.spec), lambda: meaning.equations(scene.fit))
+    found = scene.equations
     dates = [f", with {name} in days since 1970" for name in scene.fit.predictors if scene.fit.rows.is_date(name)]
     return html.P(found.fitted + "".join(dates), className="equation settled", title=found.fitted)
 

@@ -18,8 +18,7 @@ from unbend.server.store import Store
 def scene_of(fit: Fit, **view: Any) -> Scene:
     """What the page would show for `fit`. `view` sets other keys of the state, such as `pins` or `colour`."""
     selection = selection_of(fit)
-    out = ",".join(map(str, selection.left_out))
-    state = State().changed(data=OPENED, model=fit.spec, where=selection.where, out=out, **view)
+    state = State().changed(data=OPENED, model=fit.spec, where=selection.where, **view).with_out(selection.left_out)
     # An opened table is never looked for in a store, and making one would write to the user's folder.
     scene = Scene(state, Workspace(cast(Store, None), selection.table), "")
     # These are cached properties, so nothing is fitted again.
